@@ -10,9 +10,11 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
+from irlab.apps.page_backend import PageBackend
 from irlab.apps.playground import COMMANDS, Question, figure_for
 from irlab.errors import IrlabError, abridged
 from irlab.ir.c_source import CSource, c_or_text
+from irlab.llvm.chosen import using
 
 PAGE = "book/playground"
 INVITATION = "Open this in the playground"
@@ -81,9 +83,10 @@ def can_answer(question: Question) -> bool:
     if question.command not in ("auto", *COMMANDS) or isinstance(c_or_text(question.text), CSource):
         return False
     try:
-        figure_for(question)
+        with using(PageBackend()):
+            figure_for(question)
     except IrlabError as error:
-        return error.diagnostic.code not in ("usage", "argument", "needs-lab")
+        return error.diagnostic.code not in ("usage", "argument", "needs-llvm")
     return True
 
 

@@ -7,7 +7,7 @@ import pytest
 import irlab
 from irlab.apps.cli import main
 from irlab.apps.magic import run_cell
-from irlab.apps.playground import respond
+from irlab.apps.page import Page
 from irlab.ir.c_source import CSource, c_or_text
 from tests.tools import ROOT
 
@@ -163,7 +163,7 @@ def test_a_cell_of_c():
 
 @pytest.mark.parametrize("command", ["auto", "explain", "layout", "trace"])
 def test_the_playground_says_that_it_has_no_clang(command):
-    assert "need Clang" in respond(json.dumps({"text": SOURCE, "command": command}))
+    assert "needs LLVM" in Page().respond(json.dumps({"text": SOURCE, "command": command}))
 
 
 def test_explaining_ir_cannot_start_a_process():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import irlab
-from irlab.apps.playground import respond
+from irlab.apps.page import Page
 from irlab.draw.figure import BOOK_VARIABLE
 from irlab.exercises import stored_puzzle
 from irlab.exercises.puzzles import load_puzzle
@@ -24,8 +24,8 @@ THROUGH = COPY.replace("%from =", "%inner = load ptr, ptr %q\n  %from =").replac
 )
 WITHOUT_NUMPY = """import json, sys
 sys.modules["numpy"] = sys.modules["irlab.llvm.process"] = None
-from irlab.apps.playground import respond
-print(json.dumps([respond(request) for request in json.load(sys.stdin)]))"""
+from irlab.apps.page import Page
+print(json.dumps([json.loads(Page().respond(request))["html"] for request in json.load(sys.stdin)]))"""
 
 
 def noise(rng, dtype="i2"):
@@ -107,7 +107,8 @@ def test_only_the_book_gets_a_form(monkeypatch):
 )
 def test_ir_that_llvm_refuses_is_refused_without_it(answer):
     puzzle = make(inputs=INPUTS["bytes"][1])
-    in_the_page = respond(json.dumps({"puzzle": store_puzzle(puzzle), "answer": answer}))
+    request = json.dumps({"puzzle": store_puzzle(puzzle), "answer": answer})
+    in_the_page = json.loads(Page().respond(request))["html"]
     for shown in (puzzle.check(answer).html, in_the_page):
         assert "Not yet" in shown and "il-problem" in shown
 

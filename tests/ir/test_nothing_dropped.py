@@ -11,7 +11,7 @@ import pytest
 import irlab
 from irlab.apps.cli import main
 from irlab.apps.magic import run_cell
-from irlab.apps.playground import PageBackend
+from irlab.apps.page_backend import PageBackend
 from irlab.llvm.chosen import using
 from tests.tools import ROOT
 

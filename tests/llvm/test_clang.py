@@ -115,7 +115,7 @@ def test_a_setting_that_names_no_program(monkeypatch, tmp_path):
 
 def test_a_page_says_that_it_has_no_clang():
     with using(Backend()):
-        assert failure("int x;").code == "needs-lab"
+        assert failure("int x;").code == "needs-llvm"
 
 
 def test_an_error_that_depends_on_the_target_names_it():

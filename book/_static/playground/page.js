@@ -56,7 +56,7 @@
     view.classList.add("il-stale");
     if (known >= 0) show(examples[known].html, number);
     // An example is asked all the same, which loads the code that its first edit will need.
-    irlabPython.ask(question, status).then((html) => known < 0 && show(html, number));
+    irlabPython.ask(question, status).then((reply) => known < 0 && reply && show(reply.html, number));
   }
 
   function writeLink() {

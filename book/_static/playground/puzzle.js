@@ -50,8 +50,8 @@ for (const box of document.querySelectorAll(".irlab-solve")) {
     const text = (asked = answer.value);
     judged = undefined;
     save();
-    const html = await irlabPython.ask({ puzzle, answer: text }, status);
-    if (html !== null && text === asked) show(html, text);
+    const reply = await irlabPython.ask({ puzzle, answer: text }, status);
+    if (reply && text === asked) show(reply.html, text);
   }
 
   // Whatever this replaces can be brought back, unless it is only the starter.

@@ -41,10 +41,10 @@ window.irlabPython = (() => {
     warm.clear();
   }
 
-  function finish(html) {
+  function finish(reply) {
     clearTimeout(slowTimer);
     clearTimeout(staleTimer);
-    running?.resolve(html);
+    running?.resolve(reply);
     running = staleTimer = undefined;
   }
 
@@ -78,7 +78,7 @@ window.irlabPython = (() => {
     } else {
       ready = true;
       if (running) warm.add(running.request.command);
-      finish(message.html);
+      finish(message.reply);
       tell("ready");
     }
     if (waiting.size) next();
@@ -146,7 +146,7 @@ window.irlabPython = (() => {
       reportTo(element);
       if (!isHeld()) start();
     },
-    // Gives the HTML of a figure, or null if the request was stopped or the caller's next overtook it.
+    // Gives Python's reply, or null if the request was stopped or the caller's next overtook it.
     ask(request, element) {
       if (!running) reportTo(element);
       waiting.get(element)?.resolve(null);

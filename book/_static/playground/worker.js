@@ -1,5 +1,5 @@
 // Runs irlab under Pyodide. The first message says where both are, and each later one is a request.
-let respond;
+let page;
 
 async function start({ pyodide, library }) {
   const archive = fetch(library);
@@ -13,7 +13,7 @@ async function start({ pyodide, library }) {
   const python = await loadPyodide({ indexURL: pyodide, env: { IRLAB_BOOK: "1" } });
   postMessage({ stage: 2 });
   python.unpackArchive(await (await archive).arrayBuffer(), "zip");
-  respond = python.pyimport("irlab.apps.playground").respond;
+  page = python.pyimport("irlab.apps.page").Page();
   postMessage({ ready: true });
 }
 
@@ -28,11 +28,11 @@ self.fetch = async (address, options) => {
 
 self.onmessage = async ({ data }) => {
   try {
-    if (respond) postMessage({ html: respond(data) });
+    if (page) postMessage({ reply: JSON.parse(page.respond(data)) });
     else await start(data);
   } catch (error) {
     // An exception in Python leaves it usable. Anything else may not.
-    const usable = Boolean(respond) && error.name === "PythonError";
+    const usable = Boolean(page) && error.name === "PythonError";
     postMessage({ failure: String(error.message).trim().split("\n").pop(), usable });
   }
 };

@@ -1,11 +1,9 @@
-"""Answers the built book's questions. This runs in the reader's browser, under Pyodide."""
+"""Answers a question of the playground, with whatever backend has been chosen."""
 
-import json
 import shlex
 from argparse import Namespace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from irlab import api
 from irlab.apps.answers import answer
 from irlab.apps.automatic import command_for
 from irlab.apps.options import SUMMARIES, asks_for_help, parser_for
@@ -14,10 +12,6 @@ from irlab.draw.figure import Figure, caption, note, stack
 from irlab.draw.render import render
 from irlab.errors import InputError, IrlabError, abridged
 from irlab.ir.inputs import text_of
-from irlab.ir.paste.losses import check_whole
-from irlab.ir.paste.repair import read_repaired
-from irlab.llvm.backend import Backend
-from irlab.llvm.chosen import using
 
 COMMANDS = ("explain", "layout", "ptradd", "memref", "trace")
 
@@ -31,27 +25,12 @@ class Question(NamedTuple):
     target: str = ""
 
 
-class PageBackend(Backend):
-    def verify(self, ir: str) -> None:
-        """In LLVM's place the model checks GEPs and sizes, and the interpreter what it runs."""
-        check_whole(module := read_repaired(ir))
-        for diagnostic in api.explain(module.source.text).diagnostics:
-            if diagnostic.severity == "error" or diagnostic.code == "late-type":
-                raise InputError.of(diagnostic)
-
-
-def respond(request: str) -> str:
-    """From the page's JSON to the HTML of a figure."""
-    fields = json.loads(request)
-    if "puzzle" in fields:
-        from irlab.exercises.puzzles import load_puzzle
-
-        with using(PageBackend()):
-            return load_puzzle(fields["puzzle"]).check(fields["answer"]).html
+def reply_to(question: Question) -> dict[str, Any]:
     try:
-        return figure_for(Question(**fields)).html
+        return {"html": figure_for(question).html}
     except IrlabError as error:
-        return problem(error.diagnostic, with_reading=True).html
+        needs = {"needs": "llvm"} if error.diagnostic.code == "needs-llvm" else {}
+        return {"html": problem(error.diagnostic, with_reading=True).html, **needs}
 
 
 def figure_for(question: Question) -> Figure:
@@ -65,9 +44,6 @@ def figure_for(question: Question) -> Figure:
     command = question.command
     if command == "auto":
         command = command_for(text, words, in_terminal=False)
-    if command == "dtype":
-        message = "a dtype needs NumPy, which does not run in this page"
-        raise InputError("needs-lab", message, "Use JupyterLab, or `irlab dtype`.")
     if command not in SUMMARIES:
         raise InputError("usage", f"the playground has no command `{abridged(command)}`")
     parser = parser_for(command, in_terminal=False)
@@ -77,8 +53,7 @@ def figure_for(question: Question) -> Figure:
     if question.target and command != "run":
         words.insert(0, f"--target={question.target}")
     options = parser.parse_intermixed_args(words)
-    with using(PageBackend()):
-        figure = render(answer(command, text, options, {}).shown)
+    figure = render(answer(command, text, options, {}).shown)
     if question.target and _overrides(options, question.target):
         return stack([note("The options choose the layout here, and not the Target menu."), figure])
     return figure

@@ -24,7 +24,7 @@ _RULES = ("rule", "module_rule", "trace_rule")
 _SOLVE_AS_THE_PAGE_DOES = """import sys
 sys.modules["numpy"] = sys.modules["irlab.llvm.process"] = None
 from irlab.llvm.chosen import using
-from irlab.apps.playground import PageBackend
+from irlab.apps.page_backend import PageBackend
 from irlab.exercises.puzzles import load_puzzle
 with using(PageBackend()):
     puzzle = load_puzzle(input())

@@ -57,11 +57,7 @@ class Backend:
         raise _absent("this question")
 
     def datalayout_of(self, triple: str) -> str:
-        raise InputError(
-            "needs-lab",
-            "only LLVM knows the layout of this target, and LLVM does not run in this page",
-            "Pick a target from the list, give `--datalayout`, or use JupyterLab.",
-        )
+        raise _absent("the layout of this target")
 
     def verify(self, ir: str) -> None:
         raise _absent("the verifier")
@@ -89,8 +85,7 @@ class Backend:
         self, source: str, language: str, triple: str, arguments: Sequence[str], timeout: float
     ) -> ClangOutput:
         """Run Clang's driver on one source, with the standard headers for it."""
-        message = "C and C++ need Clang, which does not run in this page"
-        raise InputError("needs-lab", message, "Paste the IR, or use JupyterLab or `irlab`.")
+        raise _absent("compiling C or C++")
 
 
 def checked_level(opt: int) -> int:
@@ -100,5 +95,4 @@ def checked_level(opt: int) -> int:
 
 
 def _absent(what: str) -> InputError:
-    message = f"{what} needs LLVM, which does not run in this page"
-    return InputError("needs-lab", message, "Use JupyterLab, or the `irlab` command.")
+    return InputError("needs-llvm", f"{what} needs LLVM, which this page has not loaded")
