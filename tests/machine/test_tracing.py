@@ -1,5 +1,6 @@
 """The public function: its arguments, its limits, and input that makes no sense."""
 
+import ctypes
 import json
 import random
 import subprocess
@@ -230,3 +231,13 @@ def test_no_numpy_and_no_llvm_are_needed():
         "print({'numpy', 'llvmlite', 'graphviz', 'ctypes'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(("malloc_alignment", "code"), [(16, "misaligned"), (8, None)])
+def test_an_array_is_aligned_alike_where_malloc_gives_only_8(malloc_alignment, code, monkeypatch):
+    monkeypatch.setattr("irlab.machine.arguments._HOST_MALLOC_ALIGNMENT", malloc_alignment)
+    owner = np.zeros(40, "u1")
+    array = np.frombuffer((ctypes.c_char * 32).from_address(owner.ctypes.data + 8), "f4")
+    body = "%v = load <4 x float>, ptr %p, align 16 | ret i32 0"
+    fault = run(lines(body), array, parameters="ptr %p").fault
+    assert (fault and fault.code) == code

@@ -1,5 +1,6 @@
 """Bound arguments as the interpreter's objects and values, and its values as Python's."""
 
+import struct
 from functools import partial
 from typing import Any
 
@@ -15,10 +16,12 @@ from irlab.machine.trace import Indeterminate
 from irlab.memrefs.strided import Strided
 from irlab.sizes.rules import signed
 from irlab.values.binding import Binding, Object, frame_offsets
+from irlab.values.buffers import NUMPY_ALIGNMENT
 from irlab.values.encoding import decode
 from irlab.values.pointers import Pointer
 
 _CHUNK = 2**20
+_HOST_MALLOC_ALIGNMENT = struct.calcsize("2P")
 
 
 class Arguments:
@@ -43,7 +46,9 @@ class Arguments:
         low = min(item.start for item in objects)
         high = max(item.start + item.size for item in objects)
         memory.charge(high - low)
-        skew = (region.address + low) % region.align
+        # In a browser `malloc` aligns a whole array only to 8, which is no fault of the program's.
+        is_whole = region.align == NUMPY_ALIGNMENT
+        skew = (region.address + low) % (_HOST_MALLOC_ALIGNMENT if is_whole else region.align)
         base = memory.addresses.reserve(high - low + skew, region.align, objects[0].space) + skew
         storage, line = Storage.holding(region.data[low:high]), self._function.header.line
         if any(item.writable for item in objects):

@@ -201,8 +201,8 @@ class Codecs:
     def _padding(self, type_: Type) -> bytes:
         if type_.text not in self._paddings:
             body, measure = self.sizes.body(type_), self.sizes.measure(type_)
-            if isinstance(body, Array):
-                element = self._padding(body.element) if body.count else b""
+            if isinstance(body, Array) and measure.size:  # an empty one may have any count
+                element = self._padding(body.element)
                 mask = element.ljust(self.sizes.stride(body), b"\xff") * body.count
             elif isinstance(body, Struct):
                 mask = b""

@@ -72,7 +72,7 @@ class Streams(Printer):
 
     def _insert(self, stream: PointerValue, text: bytes) -> Value:
         flags, fill = self._flags(stream), bytes([self._member(stream, "fill")])
-        width = within_limit(signed(self._member(stream, "width", 0), 64))
+        width = within_limit(max(signed(self._member(stream, "width", 0), 64), 0))
         if "internal" in flags and width > len(text):
             raise unsupported("`std::internal`")
         self._print(text.ljust(width, fill) if "left" in flags else text.rjust(width, fill))
