@@ -77,3 +77,8 @@ def test_bad_news_is_checked_too_and_gets_no_tick():
     assert figure.text == "✗ the sum is wrong" and "il-good" not in figure.html
     with pytest.raises(AssertionError, match="the sum is wrong"):
         show.check(False, "the sum is wrong", bad=True)
+
+
+def test_a_memref_with_no_elements_is_drawn_however_long_its_other_dimension():
+    empty = irlab.memref("memref<?x?xi8>").describe(np.zeros(4, "i1"), 0, (0, 2**40), (1, 1))
+    assert "The buffer has 4 elements." in str(empty)

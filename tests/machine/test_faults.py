@@ -169,3 +169,14 @@ def test_an_invoke_goes_on_to_its_first_label(callee):
     ok: | %s = phi i32 [ %r, %0 ] | ret i32 %s
     no: | %l = landingpad {{ ptr, i32 }} cleanup | resume {{ ptr, i32 }} %l"""
     assert value(lines(body), outside="define i32 @one(i32) { ret i32 1 }") == 1
+
+
+def test_a_constant_gep_into_a_declared_global_is_no_poison():
+    """Its size is unknown, so `inbounds` cannot be held against it."""
+    member = "getelementptr inbounds (i8, ptr @table, i64 60)"
+    outside = "@table = external global [64 x i8]"
+    traced = run(lines(f"%x = load i32, ptr {member} | ret i32 %x"), outside=outside)
+    assert traced.fault.code == "unsupported"
+    assert value(
+        lines(f"%c = icmp ne ptr {member}, null | ret i1 %c"), result="i1", outside=outside
+    )

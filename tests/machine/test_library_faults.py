@@ -184,3 +184,8 @@ def test_a_panic_of_an_older_rust():
       unreachable
     }}"""
     assert irlab.trace(ir).fault.message == "the program panics: bad {}"
+
+
+def test_a_fault_inside_the_bundled_headers_is_put_down_to_the_line_that_used_them():
+    source = "#include <vector>\nint main() {\n  std::vector<int> v;\n  v.pop_back();\n}"
+    assert irlab.trace(source, language="c++").fault.source == ("input.cpp", 4)

@@ -44,3 +44,30 @@ def test_an_integer_exponent(name):
 @pytest.mark.parametrize("name", ["lround", "llrint", "llvm.lround.i64.f64"])
 def test_rounding_to_an_integer(name):
     agree("i64", name, ["double"], [(0.5,), (-2.5,), (3.49,), (1e15,)])
+
+
+def from_text(function, result, text, *options):
+    arguments = ", ".join(["ptr @text", *options])
+    types = ", ".join(argument.split()[0] for argument in arguments.split(", "))
+    return f"""@text = constant [{len(text) + 1} x i8] c"{text}\\00"
+    declare {result} @{function}({types})
+    define {result} @f() {{
+      %r = call {result} @{function}({arguments})
+      ret {result} %r
+    }}"""
+
+
+@pytest.mark.parametrize("text", ["1.00000005960464478", " -.1e-44", "3.4028235677973366e38", "-0"])
+def test_strtof_rounds_once(text):
+    ir = from_text("strtof", "float", text, "ptr null")
+    assert irlab.trace(ir).result == irlab.jit(ir)["f"]()
+
+
+def test_strtol_saturates_at_the_width_of_its_long():
+    ir = from_text("strtol", "i32", "99999999999", "ptr null", "i32 10")
+    assert irlab.trace(ir, target="x86_64-pc-windows-msvc").result == 2**31 - 1
+
+
+def test_atoi_truncates_a_long():
+    ir = from_text("atoi", "i32", "99999999999")
+    assert irlab.trace(ir).result == irlab.jit(ir)["f"]()

@@ -153,7 +153,7 @@ def _buffer(descriptor: Descriptor) -> Figure:
     if not getattr(buffer, "size", 0):
         return Figure("", "")
     seen = set()
-    if math.prod(descriptor.sizes) <= _MOST_MARKED:
+    if 0 < math.prod(descriptor.sizes) <= _MOST_MARKED:
         seen = set(map(descriptor.element, product(*map(range, descriptor.sizes))))
     steps = [i * s for i, s in zip(descriptor.index or (), descriptor.used_strides, strict=False)]
     stops = list(accumulate([descriptor.used_offset, *steps]))

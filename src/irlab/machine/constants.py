@@ -7,7 +7,6 @@ from collections.abc import Callable
 from irlab.errors import InputError, abridged, plural
 from irlab.ir.instructions import Aggregate, Expression, GetElementPtr, Lanes, Operand, Splat
 from irlab.ir.module import Module
-from irlab.ir.parse.globals import Global
 from irlab.ir.tokens import MAX_DEPTH, Span
 from irlab.ir.types import Array, Float, Int, Ptr, Struct, Vector
 from irlab.machine.faults import FaultError, as_fault_error, unsupported
@@ -35,7 +34,7 @@ class Constants:
         self._addresses: dict[str, Value] = {}
         # Makes each of the variables that the standard library defines.
         self.library: dict[str, Callable[[], Address]] = {}
-        self._unfilled: list[tuple[Allocation, Global]] = []
+        self._unfilled: list[tuple[Allocation, Operand, Span]] = []
 
     def value(self, operand: Operand, user: Span) -> Value:
         value = self._value(operand, user, 0)
@@ -150,16 +149,16 @@ class Constants:
         site = AllocationSite(name, "global", line, description, element, variable.space)
         allocation = self._memory.allocate(site, size, variable.align or align, defined=True)
         allocation.writable = variable.kind == "global"
-        self._unfilled.append((allocation, variable))
-        return Address(allocation.base, allocation)
-
-    def _fill(self, allocation: Allocation, variable: Global) -> None:
-        if variable.value is None:
+        if variable.value:
+            self._unfilled.append((allocation, variable.value, variable.span))
+        else:
             reason = "the module only declares it, so its bytes are unknown"
             allocation.barrier = ("unsupported", reason)
-            return
+        return Address(allocation.base, allocation)
+
+    def _fill(self, allocation: Allocation, value: Operand, definition: Span) -> None:
         try:
-            self._write(allocation.storage, 0, variable.value, variable.span, 0)
+            self._write(allocation.storage, 0, value, definition, 0)
         except (FaultError, InputError) as error:
             fault = as_fault_error(error)
             allocation.barrier = (fault.code, f"in its initial value, {fault.message}")

@@ -16,7 +16,10 @@ from irlab.source.names import Base, Route, name_from
 from irlab.source.types import ArrayType, SourceType
 from irlab.source.variables import Variables
 
-_STANDARD_LIBRARY = re.compile(r"/usr/include/|/include/c\+\+/|library/(core|alloc|std)/src/")
+# The system's headers, those that come with irlab's Clang, and Rust's sources.
+_STANDARD_LIBRARY = re.compile(
+    r"/usr/include/|/include/c\+\+/|\blibc(xx|xxabi)?/include/|library/(core|alloc|std)/src/"
+)
 
 
 class InSource:

@@ -4,19 +4,22 @@ import math
 import re
 import time
 from collections import deque
+from decimal import ROUND_05UP, Context
+from fractions import Fraction
 
 from irlab.ir.types import Float, Int, Ptr, Struct
 from irlab.machine.faults import unsupported
 from irlab.machine.memory.poison import definite
 from irlab.machine.memory.values import Integer, PointerValue, Value
 from irlab.machine.ops.casts import integer_range
-from irlab.machine.ops.floats import format_of
+from irlab.machine.ops.floats import Number, format_of
 from irlab.machine.shims.shim import Row, Shim
 
 _DIGITS = b"0123456789abcdefghijklmnopqrstuvwxyz"
 _INTEGER = re.compile(rb"\s*([-+]?)(0x(?=[0-9a-f]))?")
 _REAL = re.compile(rb"\s*[-+]?(0x|(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?|nan)")
 _TOKEN = re.compile(rb"\s*[-+]?(?:[eE][-+]|[\w.])*")
+_ENOUGH_DIGITS = Context(200, ROUND_05UP)  # to tell which `float` is nearest
 
 
 class Numbers(Shim):
@@ -49,7 +52,9 @@ class Numbers(Shim):
         bits = self._state.sizes.bits(self._call.type)
         if "strtou" in self._name:
             return -1 if magnitude >> bits else value
-        least, most = integer_range(max(bits, self._size_type.bits), True)
+        if self._name == "atoi":  # it truncates a `long`
+            bits = max(bits, self._size_type.bits)
+        least, most = integer_range(bits, True)
         return max(least, min(value, most))
 
     def strtod(self, text: PointerValue, end: PointerValue | None = None) -> Value:
@@ -58,7 +63,11 @@ class Numbers(Shim):
             raise unsupported(f"`{self._name}` of a hexadecimal number")
         self._ended(text, match.end() if match else 0, end)
         assert isinstance(self._call.type, Float)
-        return format_of(self._call.type).encode(float(match[0]) if match else 0.0)
+        value: Number = float(match[0]) if match else 0.0
+        if match and self._name == "strtof" and value and math.isfinite(value):
+            # By way of a `double` it would be rounded twice.
+            value = Fraction(_ENOUGH_DIGITS.create_decimal(match[0].strip().decode()))
+        return format_of(self._call.type).encode(value)
 
     def srand(self, seed: Integer) -> None:
         """This is glibc's generator, so that a program prints what it does on Linux."""
