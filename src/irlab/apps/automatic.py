@@ -19,13 +19,15 @@ _CODE = re.compile(
 )
 _OPERATION = re.compile(r'func\.func|%\w+ = "?[a-z_]+\.[a-z]')  # of any MLIR dialect
 _OWN_FUNCTION = re.compile(r"^define (?!linkonce|internal void @_)", re.MULTILINE)
+_PROTOTYPE = re.compile(r"\)\s*;\s*\Z")
+_RECORD = re.compile(r"\b(?:struct|union|class)\b")
+_FOR_CODE = ("explain", "trace", "layout", "opt", "passes")
 _START_OF_A_TYPE = re.compile(r"\A\s*[{\[<]|= *type\b|!llvm")
 
 
 def command_for(text: str, words: Sequence[str], in_terminal: bool, path: str | None = None) -> str:
     """Of the commands that fit the text, the first that takes these options and arguments."""
-    named = re.search(r"(?:^| )--language[ =](c\+\+|c)(?!\S)", " ".join(words))
-    given = c_or_text(text, named[1] if named else None, path)
+    given = c_or_text(text, language_in(words), path)
     commands = _fitting(given) if isinstance(given, str) else _fitting_c(given)
     for command in () if asks_for_help(words) else commands:
         with contextlib.suppress(InputError):
@@ -34,25 +36,34 @@ def command_for(text: str, words: Sequence[str], in_terminal: bool, path: str | 
     return commands[0]
 
 
+def language_in(words: Sequence[str]) -> str | None:
+    """What `--language` says, before it is known which command's options these are."""
+    named = re.search(r"(?:^| )--language[ =](c\+\+|c)(?!\S)", " ".join(words))
+    return named[1] if named else None
+
+
 def _fitting_c(source: CSource) -> tuple[str, ...]:
-    """Code is explained, and a source with none is laid out. Either reports a compile error."""
+    """Code is explained, records are laid out, and prototypes are passed by the C ABI."""
+    others = "clang", "opt", "passes"
     with contextlib.suppress(InputError):
         if _OWN_FUNCTION.search(clang(source)):
-            return "explain", "trace", "layout", "clang"
-    return "layout", "explain", "trace", "clang"
+            return "explain", "trace", "layout", *others
+    if _PROTOTYPE.search(source.text) and not _RECORD.search(source.text):
+        return "abi", "layout", "explain", "trace", *others
+    return "layout", "explain", "trace", *others
 
 
 def _fitting(text: str) -> tuple[str, ...]:
     if DTYPE.match(text.lstrip()):
         return ("dtype",)
     if _CODE.search(text):
-        return "explain", "trace", "layout"
+        return _FOR_CODE
     if re.search(r"\bmemref\s*<", text):
         return ("memref",)
     if DTYPE.search(text):
         return ("dtype",)
     if _OPERATION.search(text):
-        return "explain", "trace", "layout"
+        return _FOR_CODE
     with contextlib.suppress(InputError):
         read_types(text)
         return "layout", "explain"

@@ -5,15 +5,17 @@ from argparse import Namespace
 from typing import Any, NamedTuple
 
 from irlab.apps.answers import answer
-from irlab.apps.automatic import command_for
+from irlab.apps.automatic import command_for, language_in
+from irlab.apps.marks import diagnostics_in, marks_for
 from irlab.apps.options import SUMMARIES, asks_for_help, parser_for
 from irlab.draw.code import listing, problem
 from irlab.draw.figure import Figure, caption, note, stack
 from irlab.draw.render import render
-from irlab.errors import InputError, IrlabError, abridged
+from irlab.errors import Diagnostic, InputError, IrlabError, abridged
+from irlab.ir.c_source import CSource, c_or_text
 from irlab.ir.inputs import text_of
 
-COMMANDS = ("explain", "layout", "ptradd", "memref", "trace")
+COMMANDS = tuple(SUMMARIES)
 
 
 class Question(NamedTuple):
@@ -26,37 +28,72 @@ class Question(NamedTuple):
 
 
 def reply_to(question: Question) -> dict[str, Any]:
+    """The figure, the editor's marks, and the command that gave them, where one was chosen."""
+    reply: dict[str, Any] = {}
     try:
-        return {"html": figure_for(question).html}
+        if question.text.strip():
+            question = _with_command(question)
+            reply["command"] = question.command
+        figure, diagnostics = _answered(question)
     except IrlabError as error:
-        needs = {"needs": "llvm"} if error.diagnostic.code == "needs-llvm" else {}
-        return {"html": problem(error.diagnostic, with_reading=True).html, **needs}
+        said = error.diagnostic
+        figure = problem(said, with_reading=True)
+        diagnostics = [said] if said.line and _counts_in_text(said, question) else []
+        if said.code == "needs-llvm":
+            reply["needs"] = "llvm"
+    return reply | {"html": figure.html, "marks": marks_for(diagnostics, question.text)}
 
 
 def figure_for(question: Question) -> Figure:
-    text = text_of(question.text)
-    if not text.strip():
-        return caption("Paste some IR, a type or a memref type, or pick an example.")
+    """Raises what `reply_to` would show as an error."""
+    return _answered(_with_command(question))[0]
+
+
+def _words(question: Question) -> list[str]:
     try:
-        words = shlex.split(question.options)
+        return shlex.split(question.options)
     except ValueError as error:
         raise InputError("usage", f"cannot read the options: {error}") from None
-    command = question.command
-    if command == "auto":
-        command = command_for(text, words, in_terminal=False)
-    if command not in SUMMARIES:
-        raise InputError("usage", f"the playground has no command `{abridged(command)}`")
+
+
+def _with_command(question: Question) -> Question:
+    if question.command == "auto":
+        chosen = command_for(text_of(question.text), _words(question), in_terminal=False)
+        return question._replace(command=chosen)
+    if question.command not in COMMANDS:
+        raise InputError("usage", f"the playground has no command `{abridged(question.command)}`")
+    return question
+
+
+def _answered(question: Question) -> tuple[Figure, list[Diagnostic]]:
+    text, command = text_of(question.text), question.command
+    if not text.strip():
+        return caption("Paste some IR, C, a type, a dtype or a memref, or pick an example."), []
+    words = _words(question)
     parser = parser_for(command, in_terminal=False)
     parser.prog = f"irlab {command}"
     if asks_for_help(words):
-        return listing(parser.format_help(), is_ir=False)
+        return listing(parser.format_help(), is_ir=False), []
     if question.target and command != "run":
         words.insert(0, f"--target={question.target}")
     options = parser.parse_intermixed_args(words)
-    figure = render(answer(command, text, options, {}).shown)
-    if question.target and _overrides(options, question.target):
-        return stack([note("The options choose the layout here, and not the Target menu."), figure])
-    return figure
+    shown = answer(command, text, options, {}).shown
+    figures = [render(shown)]
+    if question.target and command == "run":
+        figures.insert(0, note("The Target menu has no say in a compiled run."))
+    elif question.target and _overrides(options, question.target):
+        figures.insert(0, note("The options choose the layout here, and not the Target menu."))
+    return stack(figures), list(diagnostics_in(shown))
+
+
+def _counts_in_text(error: Diagnostic, question: Question) -> bool:
+    """Its line may also count in an option's value, or in the IR that Clang made of the text."""
+    words, place = _words(question), error.place
+    quoted = place and place.before + place.spot + place.after
+    if quoted and any(quoted in word for word in words):
+        return False
+    is_c = isinstance(c_or_text(question.text, language_in(words)), CSource)
+    return error.code.startswith("compile-") or not is_c
 
 
 def _overrides(options: Namespace, target: str) -> bool:
