@@ -12,7 +12,6 @@ from irlab.gep.offset import Offset, scaled
 from irlab.gep.routes import Address, address_of
 from irlab.gep.source_names import SourceNames
 from irlab.ir.instructions import Access, Alloca, Call, Instruction, Operand
-from irlab.ir.tokens import bare
 from irlab.ir.types import Array, Int, Type
 from irlab.sizes.layout import locate
 from irlab.sizes.rules import Sizes
@@ -86,7 +85,7 @@ class StaticAccess:
 def accesses_of(
     instruction: Instruction, objects: Objects, names: SourceNames
 ) -> Iterator[StaticAccess]:
-    function = objects.scope.name and bare(objects.scope.name)
+    function = objects.scope.bare_name
 
     def access(name: str, kind: Kind, pointer: Operand, extent: Offset | None) -> StaticAccess:
         address = address_of(objects.scope, objects.sizes, pointer, instruction.span)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from irlab.diagnose.notes import Note, listed
-from irlab.errors import InputError, abridged
-from irlab.ir.function import Function, Scope
+from irlab.errors import abridged
+from irlab.ir.function import Function
 from irlab.ir.signature import Parameter
 from irlab.sizes.shapes import Shape
 
@@ -15,18 +15,11 @@ _NUMBA_ARRAY = re.compile("ppiip((?:ii){1,64})")
 _NUMBA_SIZE = re.compile(r'%"?arg\..*\.5\.\d+"?')
 
 
-def parameters_of(scope: Scope) -> tuple[Parameter, ...]:
-    try:
-        return scope.signature.parameters if isinstance(scope, Function) else ()
-    except InputError:  # a pasted header may be cut short
-        return ()
-
-
 def argument_notes(function: Function, is_mlir: bool) -> Iterator[Note]:
     """Too many functions of C take what a memref does, so only MLIR's are searched for one."""
     if function.header.tokens.count("i64") < 3:  # most headers need not be read
         return
-    parameters = parameters_of(function)
+    parameters = list(function.parameters.values())
     for match in (_MEMREF if is_mlir else _NUMBA_ARRAY).finditer("".join(map(_letter, parameters))):
         names = [parameter.name for parameter in parameters[match.start() : match.end()]]
         named_rank = sum(1 for name in names if _NUMBA_SIZE.fullmatch(name))

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from irlab.diagnose.array_arguments import argument_notes, argument_range, parameters_of
+from irlab.diagnose.array_arguments import argument_notes, argument_range
 from irlab.diagnose.notes import Note, listed
 from irlab.errors import abridged
 from irlab.gep.explained import Gep
@@ -104,7 +104,7 @@ class _Members:
 
     def notes(self) -> Iterator[Note]:
         if self._ladders:
-            places = {parameter.name: at for at, parameter in enumerate(parameters_of(self._scope))}
+            places = {name: at for at, name in enumerate(self._scope.parameters)}
             yield from filter(None, (_ladder_note(one, places) for one in self._ladders.values()))
         for struct, (first, _, shape, members) in self._taken.items():
             message = f"`{struct}` has the shape of {shape}, and `extractvalue` takes out:"

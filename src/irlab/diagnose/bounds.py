@@ -11,7 +11,7 @@ from irlab.gep.routes import Address
 from irlab.ir.instructions import Access, GetElementPtr, Instruction
 from irlab.ir.parse.keywords import ACCESS_OPCODES
 from irlab.ir.tokens import Span
-from irlab.ir.types import Array, Int, Ptr, Struct, Type, Vector
+from irlab.ir.types import Array, Int, Struct, Type, Vector, pointee_of
 
 _CLANGS_NAMES = ("%struct.", "%class.", "%union.", '%"')
 _ONE_WHOLE_STEP = (
@@ -80,10 +80,10 @@ def access_out_of_bounds(access: StaticAccess, objects: Objects) -> Diagnostic |
 
 
 def cast_past_object(cast: Instruction, address: Address, objects: Objects) -> Diagnostic | None:
-    if not (isinstance(cast.type, Ptr) and cast.type.pointee):
+    if not (pointee := pointee_of(cast.type)):
         return None
     written = cast.span._replace(first=cast.operands[0].span.stop + 1)
-    return _overhang(cast.type.pointee, written, address, objects)
+    return _overhang(pointee, written, address, objects)
 
 
 def _overhang(type_: Type, span: Span, address: Address, objects: Objects) -> Diagnostic | None:

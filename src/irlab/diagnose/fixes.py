@@ -19,7 +19,7 @@ from irlab.ir.parse.keywords import OPCODES
 from irlab.ir.parse.statements import statements
 from irlab.ir.parse.types import FOREIGN_SPELLINGS, starts_type
 from irlab.ir.tokens import Source, Span, canonical
-from irlab.ir.types import Float, Int, Ptr, Type
+from irlab.ir.types import Float, Int, Type
 from irlab.sizes.rules import Sizes
 
 _LONGEST_LINE = 1000
@@ -71,7 +71,7 @@ class _Line(NamedTuple):
             if edit := self._syntax_edit(cursor, statement.keyword):
                 return edit
             raise
-        if edit := _pointee_edit(instruction) or self._operand_edit(instruction):
+        if edit := _missing_type_edit(instruction) or self._operand_edit(instruction):
             return edit
         check_instruction(instruction, self.scope, self.sizes)
         return (
@@ -134,14 +134,14 @@ class _Line(NamedTuple):
         return None
 
 
-def _pointee_edit(instruction: Instruction) -> Edit | None:
-    """Before LLVM 3.7, a GEP and a load named only their pointer's type."""
-    if isinstance(instruction, GetElementPtr | Access):
-        pointer = instruction.operands[0]
-        pointee = pointer.type.pointee if isinstance(pointer.type, Ptr) else None
-        if pointee and instruction.type_span.first == pointer.span.first:
-            return Edit.insert(pointer.span.start, f"{as_written(pointee)}, ")
-    return None
+def _missing_type_edit(instruction: Instruction) -> Edit | None:
+    if isinstance(instruction, GetElementPtr) and instruction.lacks_source_type:
+        missing = instruction.source_type
+    elif isinstance(instruction, Access) and instruction.lacks_loaded_type:
+        missing = instruction.memory_type
+    else:
+        return None
+    return Edit.insert(instruction.type_span.start, f"{as_written(missing)}, ")
 
 
 def _replacing(cursor: Cursor, text: str) -> Edit:

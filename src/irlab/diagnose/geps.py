@@ -13,7 +13,6 @@ from irlab.gep.explained import Gep
 from irlab.gep.source_names import SourceNames
 from irlab.gep.walk import walk
 from irlab.ir.function import Scope
-from irlab.ir.tokens import bare
 from irlab.sizes.rules import Sizes
 
 _MISFITS = ("struct-index-not-constant", "struct-index-not-i32", "field-out-of-range")
@@ -38,10 +37,8 @@ def walk_geps(
             fault = error.diagnostic
             errors.append((fault.code in _MISFITS and zero_behind_error(gep, sizes)) or fault)
             errors += filter(None, [pointee_mismatch(gep)])
-    if not walks:
-        return []
-    function, chains = scope.name and bare(scope.name), sum_chains(scope, walks)
-    return [Gep.of(function, *pair, sizes, names) for pair in zip(walks, chains, strict=True)]
+    chained = zip(walks, sum_chains(scope, walks), strict=True)
+    return [Gep.of(scope.bare_name, walked, chain, sizes, names) for walked, chain in chained]
 
 
 def gep_warnings(geps: Sequence[Gep], objects: Objects) -> Iterator[Diagnostic]:

@@ -2,7 +2,7 @@
 
 from irlab.errors import Diagnostic, abridged
 from irlab.ir.instructions import Access, GetElementPtr, Instruction
-from irlab.ir.types import Ptr, Type, lane_type
+from irlab.ir.types import Ptr, Type, lane_type, pointee_of
 
 
 def pointee_mismatch(instruction: Instruction) -> Diagnostic | None:
@@ -12,10 +12,10 @@ def pointee_mismatch(instruction: Instruction) -> Diagnostic | None:
         named, does = instruction.memory_type, "accesses"
     else:
         return None
-    pointer = lane_type(instruction.operands[0].type)
-    if not (isinstance(pointer, Ptr) and pointer.pointee) or _agree(named, pointer.pointee):
+    pointee = pointee_of(lane_type(instruction.operands[0].type))
+    if not pointee or _agree(named, pointee):
         return None
-    named_text, pointee_text = (abridged(as_written(type_)) for type_ in (named, pointer.pointee))
+    named_text, pointee_text = abridged(as_written(named)), abridged(as_written(pointee))
     message = (
         f"this `{instruction.opcode}` {does} `{named_text}`, "
         f"but its pointer points to `{pointee_text}`"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from irlab.diagnose.names import check_function, check_operand_type
+from irlab.diagnose.types import check_sized
 from irlab.errors import Diagnostic, InputError, Place, abridged
 from irlab.ir.function import Function, Scope
 from irlab.ir.instructions import (
@@ -15,12 +16,13 @@ from irlab.ir.instructions import (
     Unknown,
 )
 from irlab.ir.module import NOT_READ, Module
+from irlab.ir.parse.attributes import read_signature
 from irlab.ir.parse.globals import read_global
 from irlab.ir.parse.keywords import OPCODES, TOP_LEVEL
 from irlab.ir.parse.statements import Statement
 from irlab.ir.parse.types import undefined_type
 from irlab.ir.paste.losses import has_gaps
-from irlab.ir.tokens import Span
+from irlab.ir.tokens import Source, Span
 from irlab.ir.types import VOID, Array, Int, Named, Ptr, Struct, Type
 from irlab.sizes.rules import Sizes
 
@@ -32,9 +34,9 @@ def read_checked(scope: Scope, sizes: Sizes, faults: list[Diagnostic]) -> Iterat
         is_global = (statement.name or "").startswith("@")
         try:
             if statement.keyword in ("define", "declare"):
-                _check_header(Function(scope.source, sizes.definitions, statement), sizes)
+                _check_header(statement, scope.source, sizes)
             elif is_global:
-                read_global(statement.cursor(scope.source), statement.span(scope.source))
+                read_global(statement, scope.source)
             elif _is_instruction(statement, or_unknown=is_function):
                 yield scope.read(statement)
                 read = scope.read_whole if is_function else scope.read
@@ -53,7 +55,7 @@ def _is_instruction(statement: Statement, or_unknown: bool) -> bool:
     if statement.keyword in OPCODES:
         return True
     if statement.name:
-        return statement.name[0] == "%" and statement.keyword != "type"
+        return statement.defines_local
     is_structure = statement.label or statement.keyword.startswith(("}", "#dbg_", "uselistorder"))
     return or_unknown and not (is_structure or statement.keyword in TOP_LEVEL)
 
@@ -79,10 +81,7 @@ def check_instruction(instruction: Instruction, scope: Scope, sizes: Sizes) -> N
             definition = scope.definition(operand.local, instruction.span)
             check_operand_type(instruction, operand, definition)
     if isinstance(instruction, MemoryInstruction):
-        try:
-            sizes.measure(instruction.memory_type)
-        except InputError as error:
-            raise InputError.of(error.diagnostic, instruction.type_span.place) from None
+        check_sized(instruction, sizes)
     _check_defined(instruction.type, instruction.span, sizes)
     if isinstance(instruction, Alloca) and instruction.operands:
         if not isinstance((count := instruction.operands[0]).type, Int):
@@ -98,10 +97,10 @@ def check_instruction(instruction: Instruction, scope: Scope, sizes: Sizes) -> N
             raise instruction.span.error(message, code="syntax")
 
 
-def _check_header(function: Function, sizes: Sizes) -> None:
-    signature = function.signature
+def _check_header(header: Statement, source: Source, sizes: Sizes) -> None:
+    signature = read_signature(header.cursor(source, past_keyword=True))
     for type_ in (signature.result, *(parameter.type for parameter in signature.parameters)):
-        _check_defined(type_, function.header, sizes)
+        _check_defined(type_, header.span(source), sizes)
 
 
 def _check_defined(type_: Type, span: Span, sizes: Sizes) -> None:
@@ -115,7 +114,7 @@ def _check_defined(type_: Type, span: Span, sizes: Sizes) -> None:
 
 def whole_function_warning(function: Function, module: Module) -> Diagnostic | None:
     """Names and blocks that are missing. That is no error, since people post excerpts."""
-    if function.statements[-1].keyword != "}" or has_gaps(function, module):
+    if not function.is_closed or has_gaps(function, module):
         return None
     try:
         check_function(function)

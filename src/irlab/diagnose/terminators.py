@@ -9,6 +9,7 @@ from irlab.errors import Diagnostic
 from irlab.ir.function import Function, Scope
 from irlab.ir.parse.keywords import OPCODES, TERMINATORS
 from irlab.ir.parse.statements import Statement
+from irlab.ir.tokens import is_numbered
 
 # Older versions of LLVM print a numbered block's label only as a comment.
 _LABEL_IN_A_COMMENT = re.compile(r";\s*(<label>|preds|No predecessors)")
@@ -45,7 +46,7 @@ def after_terminators(scope: Scope, prose_lines: Set[int] = frozenset()) -> Iter
 
 def _branches_to_unlabelled_block(scope: Scope) -> bool:
     targets = {name for word, name in pairwise(scope.span.tokens) if word == "label"}
-    numbered = {name for name in targets if name[1:].isdigit()}
+    numbered = {name for name in targets if is_numbered(name)}
     return bool(numbered - {statement.label for statement in scope.statements})
 
 

@@ -10,7 +10,7 @@ from irlab.gep.explained import Gep
 from irlab.gep.walk import walk
 from irlab.ir.instructions import Access
 from irlab.ir.module import Module
-from irlab.ir.types import Ptr, lane_type
+from irlab.ir.types import lane_type, pointee_of
 from irlab.sizes.datalayout import DataLayout
 from irlab.sizes.rules import Sizes
 from irlab.sizes.targets import ASSUMED
@@ -42,7 +42,7 @@ def no_source_type(gep: Gep) -> Diagnostic | None:
 def no_loaded_type(accesses: Iterable[StaticAccess]) -> Diagnostic | None:
     for access in accesses:
         load = access.instruction
-        if isinstance(load, Access) and load.type_span.first == load.pointer.span.first:
+        if isinstance(load, Access) and load.lacks_loaded_type:
             message = "this `load` does not name the type that it reads, as it must since LLVM 3.7"
             return load.pointer.span.warning("old-syntax", message, "")
     return None
@@ -50,7 +50,7 @@ def no_loaded_type(accesses: Iterable[StaticAccess]) -> Diagnostic | None:
 
 def typed_pointer(gep: Gep) -> Diagnostic | None:
     pointer = lane_type(gep.instruction.base.type)
-    if gep.instruction.lacks_source_type or not (isinstance(pointer, Ptr) and pointer.pointee):
+    if gep.instruction.lacks_source_type or not pointee_of(pointer):
         return None
     message = f"typed pointers are old syntax: LLVM now reads this one as `{pointer}`"
     hint = "Only the source type, in front of the pointer, decides the offset."

@@ -9,7 +9,6 @@ from irlab.gep.explained import Gep
 from irlab.ir.edits import Edit, edited
 from irlab.ir.instructions import Operand
 from irlab.ir.module import Module
-from irlab.ir.tokens import bare
 from irlab.sizes.datalayout import DataLayout
 
 
@@ -17,7 +16,7 @@ def to_byte_form(module: Module, geps: Iterable[Gep], datalayout: DataLayout) ->
     """`geps` are all those of the module."""
     taken: dict[str | None, set[str]] = defaultdict(set)
     for scope in module.scopes:
-        taken[scope.name and bare(scope.name)] |= scope.local_names()
+        taken[scope.bare_name] |= scope.local_names()
     edits: list[Edit] = []
     declarations = set()
     # By where they end, so that a GEP inside another's index is rewritten first.

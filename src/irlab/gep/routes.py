@@ -11,7 +11,7 @@ from irlab.gep.walk import Walk, walk
 from irlab.ir.function import Scope
 from irlab.ir.instructions import Expression, GetElementPtr, Instruction, Operand, Value
 from irlab.ir.tokens import Span
-from irlab.ir.types import Int, Named, Ptr, Type
+from irlab.ir.types import Int, Named, Type, pointee_of
 from irlab.sizes.rules import Sizes
 from irlab.source.names import Route
 
@@ -28,8 +28,10 @@ class Address(NamedTuple):
 
 def address_of(scope: Scope, sizes: Sizes, pointer: Operand, use: Span) -> Address:
     """Counted from the furthest value that the pointer can be followed back to."""
-    *_, (base, route) = (pointer.spelling, Route(0, {})), *routes(scope, sizes, pointer.value, use)
-    pointee = _pointee(pointer) if base == pointer.spelling else route.pointee
+    base, route = pointer.spelling, Route(0, {})
+    if found := list(routes(scope, sizes, pointer.value, use)):
+        base, route = found[-1]
+    pointee = pointee_of(pointer.type) if base == pointer.spelling else route.pointee
     return Address(base, Offset(route.constant, route.scales), pointee)
 
 
@@ -48,7 +50,7 @@ def routes(scope: Scope, sizes: Sizes, value: Value, use: Span) -> Iterator[tupl
                     return
                 route = _through(walked, route)
             elif step and step.opcode in POINTER_CASTS:
-                route = route._replace(pointee=_pointee(step.operands[0]))
+                route = route._replace(pointee=pointee_of(step.operands[0].type))
             else:
                 return
         except InputError:
@@ -81,7 +83,3 @@ def _through(walked: Walk, later: Route) -> Route:
         gep.source_type == Int(8) and bool(offset.scales),
         gep.source_type if enters_one else None,
     )
-
-
-def _pointee(pointer: Operand) -> Type | None:
-    return pointer.type.pointee if isinstance(pointer.type, Ptr) else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
@@ -36,8 +36,7 @@ class SourceNames:
     ) -> None:
         self._scope, self._sizes, self._debug_info = scope, sizes, debug_info
         self._metadata, self._given = debug_info.metadata, given
-        self._loaded: dict[Access, SourceName | None] = {}
-        self._of_geps: dict[Span, SourceName | None] = {}
+        self._named: dict[Span, SourceName | None] = {}  # the GEPs and the loads
         self._depth = 0
         self._uses = Uses(scope)
 
@@ -55,15 +54,20 @@ class SourceNames:
 
     def of_gep(self, walked: Walk) -> SourceName | None:
         """What it points to. If it is only loaded from and stored to, that says how many bytes."""
-        gep = walked.gep
         if not (self._debug_info.may_name or self._given):
             return None
-        if gep.span not in self._of_geps and self._depth < _MAX_DEPTH:
-            self._of_geps[gep.span] = None  # unreachable code may make a GEP from itself
+        return self._once(walked.gep, lambda: self._name_gep(walked))
+
+    def _once(
+        self, instruction: Instruction, find_name: Callable[[], SourceName | None]
+    ) -> SourceName | None:
+        span = instruction.span
+        if span not in self._named and self._depth < _MAX_DEPTH:
+            self._named[span] = None  # unreachable code may make a pointer from itself
             self._depth += 1
-            self._of_geps[gep.span] = self._name_gep(walked)
+            self._named[span] = find_name()
             self._depth -= 1
-        return self._of_geps.get(gep.span)
+        return self._named.get(span)
 
     def _name_gep(self, walked: Walk) -> SourceName | None:
         gep, steps = walked.gep, walked.steps
@@ -162,13 +166,8 @@ class SourceNames:
     def _name_of_load(self, load: Instruction | None) -> SourceName | None:
         if not isinstance(load, Access) or load.opcode != "load":
             return None
-        if load not in self._loaded and self._depth < _MAX_DEPTH:
-            self._loaded[load] = None  # unreachable code may load a pointer from itself
-            self._depth += 1
-            name = self.at(load, load.pointer, self._size_of(load))
-            self._depth -= 1
-            self._loaded[load] = name if name and name.is_exact else None
-        return self._loaded.get(load)
+        name = self._once(load, lambda: self.at(load, load.pointer, self._size_of(load)))
+        return name if name and name.is_exact else None
 
     def _named_terms(self, route: Route, use: Span) -> dict[str, int]:
         named = {self._name_of_index(index, use): n for index, n in route.scales.items()}

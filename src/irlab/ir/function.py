@@ -16,7 +16,7 @@ from irlab.ir.parse.operands import read_gep
 from irlab.ir.parse.statements import Statement
 from irlab.ir.parse.types import read_type, starts_type
 from irlab.ir.signature import Numbering, Parameter, Signature
-from irlab.ir.tokens import Source, Span, canonical
+from irlab.ir.tokens import Source, Span, bare, canonical
 from irlab.ir.types import VOID, Definitions, Type
 
 
@@ -29,6 +29,14 @@ class Scope:
         self.source, self._definitions = source, definitions
         self.statements: list[Statement] = []
         self._parsed: dict[int, tuple[Instruction, Cursor] | Diagnostic] = {}
+
+    @property
+    def bare_name(self) -> str | None:
+        return self.name and bare(self.name)
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        return {}
 
     @property
     def span(self) -> Span:
@@ -125,9 +133,9 @@ class Scope:
         A paste may define a name twice. A use then means the last definition above it.
         """
         if not (candidates := self._by_name.get(name)):
-            return None
+            return self.parameters.get(name)
         above = bisect_left(candidates, use.first + 1, key=attrgetter("stop"))
-        return self._try(candidates[max(above - 1, 0)])
+        return self._try(candidates[max(above - 1, 0)]) or self.parameters.get(name)
 
     @cached_property
     def _by_name(self) -> dict[str, list[Statement]]:
@@ -159,20 +167,22 @@ class Function(Scope):
     def signature(self) -> Signature:
         return read_signature(self.statements[0].cursor(self.source, past_keyword=True))
 
+    @property
+    def is_closed(self) -> bool:
+        return self.statements[-1].keyword == "}"
+
     @cached_property
-    def _parameters(self) -> dict[str, Parameter]:
+    def parameters(self) -> dict[str, Parameter]:
+        """By name. Unlike `signature`, this never raises."""
         try:
             return {parameter.name: parameter for parameter in self.signature.parameters}
         except InputError:  # a pasted header may be cut short
             return {}
 
-    def definition(self, name: str, use: Span) -> Instruction | Parameter | None:
-        return super().definition(name, use) or self._parameters.get(name)
-
     @cached_property
     def blocks(self) -> dict[str, list[Instruction]]:
         """The whole body, entry first, by names such as `%loop`. Raises unless all is read."""
-        if self.statements[-1].keyword != "}":
+        if not self.is_closed:
             raise self.header.error("this function has no closing `}`", code="syntax")
         numbering = Numbering()
         for parameter in self.signature.parameters:

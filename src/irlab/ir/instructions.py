@@ -112,6 +112,11 @@ class Access(MemoryInstruction):
         """It is the first operand, even of a `store`."""
         return self.operands[0]
 
+    @property
+    def lacks_loaded_type(self) -> bool:
+        """Before LLVM 3.7, a `load` read its pointer's pointee, and named no other type."""
+        return self.type_span.first == self.pointer.span.first
+
 
 @dataclass(eq=False)
 class AtomicUpdate(Access):

@@ -1,42 +1,39 @@
 """A module, or a fragment of one. Every command learns what IR says from this class."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from irlab.errors import Diagnostic, InputError, Prose, abridged
 from irlab.ir.function import Function, Scope
 from irlab.ir.metadata import Metadata
 from irlab.ir.parse.cursor import Cursor
-from irlab.ir.parse.globals import read_global
+from irlab.ir.parse.globals import Global, read_global
 from irlab.ir.parse.statements import Statement, statements
 from irlab.ir.parse.types import read_type
 from irlab.ir.signature import choose_function
 from irlab.ir.tokens import Source, Span
 from irlab.ir.types import Opaque, Type
 
-Entity = TypeVar("Entity")
 NOT_READ = "What stands from here up to the next instruction was not read."
 
 
-class Table(Mapping[str, Entity]):
-    """Entities by name. Each is read when it is looked up, which may raise `InputError`."""
+class Globals(Mapping[str, Global]):
+    """Each is read when it is looked up, which may raise `InputError`."""
 
-    def __init__(self, source: Source, read: Callable[[Cursor, Span], Entity]) -> None:
-        self._source, self._read = source, read
+    def __init__(self, source: Source) -> None:
+        self._source = source
         self.statements: dict[str, Statement] = {}
-        self._entities: dict[str, Entity | InputError] = {}
+        self._parsed: dict[str, Global | Diagnostic] = {}
 
-    def __getitem__(self, name: str) -> Entity:
-        if name not in self._entities:
-            statement, source = self.statements[name], self._source
+    def __getitem__(self, name: str) -> Global:
+        if name not in self._parsed:
             try:
-                self._entities[name] = self._read(statement.cursor(source), statement.span(source))
+                self._parsed[name] = read_global(self.statements[name], self._source)
             except InputError as error:
-                self._entities[name] = error
-        if isinstance(entity := self._entities[name], InputError):
-            raise InputError.of(entity.diagnostic)
-        return entity
+                self._parsed[name] = error.diagnostic
+        if isinstance(outcome := self._parsed[name], Diagnostic):
+            raise InputError.of(outcome)
+        return outcome
 
     def __contains__(self, name: object) -> bool:
         return name in self.statements
@@ -62,7 +59,7 @@ class Module:
         self.defined_at: dict[str, Span] = {}  # where each named type is
         self.functions: dict[str, Function] = {}
         self.declarations: dict[str, Function] = {}
-        self.globals = Table(self.source, read_global)
+        self.globals = Globals(self.source)
         self.metadata = Metadata(self.source)
         self.attribute_groups: dict[str, Span] = {}  # what stands in the braces of `#0`
         # All of the text, in order: the functions, and the runs of statements between them.

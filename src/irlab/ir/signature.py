@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from irlab.errors import InputError, abridged
-from irlab.ir.tokens import Span, bare
+from irlab.ir.tokens import Span, bare, is_numbered
 from irlab.ir.types import Type
 
 _PASSING = frozenset(
@@ -65,7 +65,7 @@ class Numbering:
 
     def name(self, written: str | None) -> str:
         name = written or f"%{self._next}"
-        if name[1:].isascii() and name[1:].isdigit() and len(name) < 20:
+        if is_numbered(name) and len(name) < 20:
             self._next = int(name[1:]) + 1
         return name
 

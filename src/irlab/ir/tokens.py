@@ -30,7 +30,7 @@ _GAP = re.compile(rf'("[^"\n]*")|(?:\s|;[^\n]*|{_BLOCK_COMMENT})++', re.ASCII)
 OPENERS = frozenset("([{<")
 CLOSERS = frozenset(")]}>")
 _NEEDS_NO_QUOTES = re.compile(r"[-A-Za-z$._][-\w$.]*", re.ASCII)
-_EXCERPT_WIDTH = 110
+EXCERPT_WIDTH = 110
 
 
 def is_comment(token: str) -> bool:
@@ -39,6 +39,16 @@ def is_comment(token: str) -> bool:
 
 def is_name(token: str) -> bool:
     return len(token) > 1 and token[0] in "%@"
+
+
+def is_numbered(name: str) -> bool:
+    """Whether it is a local name such as `%7`."""
+    return name[:1] == "%" and name.isascii() and name[1:].isdigit()
+
+
+def depth_after(token: str, depth: int) -> int:
+    """How many brackets are open behind a token, if `depth` were open in front of it."""
+    return max(depth + (token in OPENERS) - (token in CLOSERS), 0)
 
 
 def canonical(name: str) -> str:
@@ -83,8 +93,9 @@ class Source:
             self._first_tokens.append(len(self.tokens))
             self.tokens += tokens_of(line)
         self._columns: dict[int, list[int]] = {}
-        self.codes: dict[tuple[int, int], str] = {}
-        # The tokens from this index on are hidden from the reader, who is shown the span instead.
+        self.codes: dict[tuple[int, int], str] = {}  # what `Span.code` has worked out
+        # A puzzle hides the code that it appends. This is that code's first token, and the
+        # reader's call, whose line and text are reported for all that happens in there.
         self.stand_in: tuple[int, Span] | None = None
 
     def line_of(self, index: int) -> int:
@@ -109,8 +120,8 @@ class Source:
             return Place(1)
         first = min(first, len(self.tokens) - 1)
         line, start = self.line_of(first), self.start_of(first)
-        left = max(self._line_starts[line - 1], start - _EXCERPT_WIDTH)
-        right = min(self._line_starts[line] - 1, start + _EXCERPT_WIDTH)
+        left = max(self._line_starts[line - 1], start - EXCERPT_WIDTH)
+        right = min(self._line_starts[line] - 1, start + EXCERPT_WIDTH)
         end = min(self.end_of(max(first, (stop or 0) - 1)), right)
         parts = self.text[left:start].lstrip(), self.text[start:end], self.text[end:right].rstrip()
         return Place(line, *(part.replace("\t", " ") for part in parts))
@@ -133,13 +144,13 @@ class Span(NamedTuple):
         return self.source.end_of(self.stop - 1)
 
     @property
-    def shown(self) -> Span:
+    def _reported(self) -> Span:
         stand_in = self.source.stand_in
         return stand_in[1] if stand_in and self.first >= stand_in[0] else self
 
     @property
     def line(self) -> int:
-        return self.source.line_of(self.shown.first)
+        return self.source.line_of(self._reported.first)
 
     @property
     def tokens(self) -> list[str]:
@@ -154,12 +165,12 @@ class Span(NamedTuple):
     def code(self) -> str:
         """The text without the metadata that trails it. A trace asks for it at every access."""
         if (key := (self.first, self.stop)) not in self.source.codes:
-            self.source.codes[key] = self.shown.text.partition(", !")[0]
+            self.source.codes[key] = self._reported.text.partition(", !")[0]
         return self.source.codes[key]
 
     def citing(self, kind: str) -> str:
         """The code, with its metadata if that has this kind, such as `tbaa`."""
-        return self.shown.text if f"!{kind}" in self.tokens else self.code
+        return self._reported.text if f"!{kind}" in self.tokens else self.code
 
     @property
     def place(self) -> Place:

@@ -124,6 +124,11 @@ def lane_type(type_: Type) -> Type:
     return type_.element if isinstance(type_, Vector) else type_
 
 
+def pointee_of(type_: Type | None) -> Type | None:
+    """The `T` of an old `T*`. No other type has one."""
+    return type_.pointee if isinstance(type_, Ptr) else None
+
+
 def shaped_like(shape: Type, lane: Type) -> Type:
     """A vector of `lane` if `shape` is a vector, and otherwise `lane` itself."""
     return Vector(shape.count, lane, shape.scalable) if isinstance(shape, Vector) else lane

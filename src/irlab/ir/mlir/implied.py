@@ -6,7 +6,7 @@ from irlab.errors import InputError, abridged
 from irlab.ir.mlir.attributes import type_at
 from irlab.ir.mlir.operations import Attributes, Op, read_attributes, read_function_type
 from irlab.ir.mlir.types import TypeScanner
-from irlab.ir.types import VOID, Array, Int, Ptr, Struct, Type, lane_type
+from irlab.ir.types import VOID, Array, Int, Ptr, Struct, Type, lane_type, pointee_of
 
 _RUN_TIME_INDEX = -(2**31)
 
@@ -16,15 +16,11 @@ def complete(scanner: TypeScanner, op: Op) -> None:
     if op.name == "store" and op.types[1:]:
         op.element = None if op.types[0] == VOID else op.types[0]
     if op.name in ("getelementptr", "load") and op.types:
-        op.element = op.element or _pointee(op.types[0])
+        op.element = op.element or pointee_of(lane_type(op.types[0]))
     if op.name == "load" and op.result_type != VOID:
         op.element = op.result_type
     if op.name == "alloca":
-        op.element = op.element or _pointee(op.result_type)
-
-
-def _pointee(type_: Type) -> Type | None:
-    return pointer.pointee if isinstance(pointer := lane_type(type_), Ptr) else None
+        op.element = op.element or pointee_of(lane_type(op.result_type))
 
 
 def _complete_custom(scanner: TypeScanner, op: Op) -> None:
@@ -45,7 +41,7 @@ def _complete_custom(scanner: TypeScanner, op: Op) -> None:
         lane = [lane_type(op.types[0])] if op.name == "insertelement" else []
         op.types, op.indices = [op.types[0], *lane, op.element or Int(32)], []
     elif op.name == "store" and len(op.types) == 1:
-        op.element = _pointee(op.types[0])
+        op.element = pointee_of(lane_type(op.types[0]))
         op.types[:0] = [op.element or VOID]
     elif op.name == "intr.assume":
         del op.types[len(op.operands) :]

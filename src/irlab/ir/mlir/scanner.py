@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cache, cached_property
 
 from irlab.errors import InputError, Place, abridged
-from irlab.ir.tokens import MAX_DEPTH
+from irlab.ir.tokens import EXCERPT_WIDTH, MAX_DEPTH
 
 STRING = r'(?<!\\)"(?:[^"\\\n]|\\.)*+"'
 NAME = r"[-\w$.]++"
@@ -17,7 +17,6 @@ ALIAS = r"[!#](?!llvm\b)[A-Za-z_][\w$]*+(?![.<])"
 _ALIAS_DEFINITION = re.compile(rf"({ALIAS})[ \t]*=\s*(?:type\s+)?")
 _COMMENT = re.compile(rf"({STRING})|(?<!:)//.*")
 _BRACKETS = re.compile(rf"{STRING}|->|[<>]=|(?P<open>[(\[{{<])|(?P<close>[)\]}}>])|(?P<comma>,)")
-_EXCERPT_WIDTH = 110
 
 
 @cache
@@ -108,8 +107,8 @@ class Scanner:
 
     def place(self, at: int) -> Place:
         line = self.line_of(at)
-        left = max(self._line_starts[line - 1], at - _EXCERPT_WIDTH)
-        after = self.text[at : min(self._line_starts[line] - 1, at + _EXCERPT_WIDTH)]
+        left = max(self._line_starts[line - 1], at - EXCERPT_WIDTH)
+        after = self.text[at : min(self._line_starts[line] - 1, at + EXCERPT_WIDTH)]
         return Place(line, self.text[left:at].lstrip(), after[:1], after[1:])
 
     def error(self, code: str, message: str, hint: str = "") -> InputError:

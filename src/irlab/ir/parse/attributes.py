@@ -6,7 +6,7 @@ from irlab.ir.parse.operands import read_operand, read_untyped
 from irlab.ir.parse.types import read_type, starts_type
 from irlab.ir.signature import Attributes, Numbering, Parameter, Signature
 from irlab.ir.tokens import Span, canonical
-from irlab.ir.types import Ptr, Type
+from irlab.ir.types import Type, pointee_of
 
 _VALUE_WORDS = (
     CONSTANT_WORDS
@@ -44,8 +44,8 @@ def read_attributes(cursor: Cursor, of: Type | None = None) -> Attributes:
             align = read_alignment(cursor)
         elif word == "range":
             bounds = _read_range(cursor)
-        elif word == "byval" and cursor.peek() != "(" and isinstance(of, Ptr) and of.pointee:
-            byval = of.pointee  # as older LLVMs wrote it
+        elif word == "byval" and cursor.peek() != "(" and pointee_of(of):
+            byval = pointee_of(of)  # as older LLVMs wrote it
         elif word == "byval":
             cursor.expect("(", "after `byval`")
             byval = read_type(cursor)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from irlab.ir.instructions import Operand
 from irlab.ir.parse.attributes import read_alignment
-from irlab.ir.parse.cursor import Cursor
 from irlab.ir.parse.keywords import OPCODES
 from irlab.ir.parse.operands import read_operand, read_untyped
+from irlab.ir.parse.statements import Statement
 from irlab.ir.parse.types import read_address_space, read_type
-from irlab.ir.tokens import Span
+from irlab.ir.tokens import Source, Span
 from irlab.ir.types import Ptr, Space, Type
 
 _KINDS = ("global", "constant", "alias", "ifunc")
@@ -24,8 +24,8 @@ class Global(NamedTuple):
     span: Span
 
 
-def read_global(cursor: Cursor, span: Span) -> Global:
-    words = set()
+def read_global(statement: Statement, source: Source) -> Global:
+    cursor, words = statement.cursor(source), set()
     space: Space = 0
     while cursor.peek() not in _KINDS:
         if not cursor.peek():
@@ -45,4 +45,4 @@ def read_global(cursor: Cursor, span: Span) -> Global:
     while token := cursor.take():
         if token == "align":
             align = read_alignment(cursor)
-    return Global(kind, frozenset(words), type_, value, align, space, span)
+    return Global(kind, frozenset(words), type_, value, align, space, statement.span(source))

@@ -49,6 +49,7 @@ from irlab.ir.types import (
     Struct,
     Type,
     lane_type,
+    pointee_of,
     shaped_like,
 )
 
@@ -155,8 +156,8 @@ def _alloca(head: _Head, cursor: Cursor) -> Alloca:
 def _load(head: _Head, cursor: Cursor) -> Access:
     first = cursor.at
     loaded, type_span = read_type(cursor), cursor.since(first)
-    if isinstance(loaded, Ptr) and loaded.pointee and cursor.peek() != ",":
-        loaded, cursor.at = loaded.pointee, first  # before LLVM 3.7 only the pointer was written
+    if cursor.peek() != "," and (pointee := pointee_of(loaded)):
+        loaded, cursor.at = pointee, first  # before LLVM 3.7 only the pointer was written
     else:
         cursor.expect(",", "and the pointer to load from")
     pointer = read_operand(cursor)

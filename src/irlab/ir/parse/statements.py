@@ -27,6 +27,11 @@ class Statement(NamedTuple):
         """If it starts a block, that block's name, as a branch spells it."""
         return canonical(f"%{self.keyword[:-1]}") if self.keyword[-1] == ":" else None
 
+    @property
+    def defines_local(self) -> bool:
+        """Whether it gives a value a name such as `%x`, whatever its opcode."""
+        return self.name is not None and self.name[0] == "%" and self.keyword != "type"
+
     def span(self, source: Source) -> Span:
         return Span(source, self.first, self.stop)
 

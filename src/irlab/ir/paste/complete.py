@@ -8,10 +8,9 @@ from irlab.ir.edits import Edit, edited
 from irlab.ir.function import Function
 from irlab.ir.instructions import Branch, Invoke, Phi, Unknown
 from irlab.ir.module import Module
-from irlab.ir.parse.attributes import read_signature
 from irlab.ir.parse.keywords import OPCODES, TERMINATORS
 from irlab.ir.parse.statements import Statement
-from irlab.ir.tokens import canonical, is_name
+from irlab.ir.tokens import canonical, is_name, is_numbered
 from irlab.ir.types import LABEL, VOID, Type
 
 
@@ -32,7 +31,7 @@ def completed(text: str) -> str:
 
 def _is_code(statement: Statement) -> bool:
     if statement.name:
-        return statement.name[0] == "%" and statement.keyword != "type"
+        return statement.defines_local
     return statement.keyword in OPCODES or statement.keyword[-1] in ":}"
 
 
@@ -47,7 +46,7 @@ def _wrapped(module: Module, lone: list[Statement]) -> str:
     if not lines:
         return rest
     # An entry block with no name would take the number 0, which the fragment may need.
-    if not lone[0].label and any(_is_number(statement.name or "") for statement in lone):
+    if not lone[0].label and any(is_numbered(statement.name or "") for statement in lone):
         lines.insert(0, "fragment:")
     returns = [module.scopes[0].read(statement) for statement in lone if statement.keyword == "ret"]
     result = returns[-1].operands[0].type if returns and returns[-1].operands else VOID
@@ -76,50 +75,43 @@ def _undefined(module: Module, function: Function) -> dict[str, Type]:
     return {
         name: type_
         for name, type_ in used.items()
-        if name in missing and not (_is_number(name) and (numbers_itself or type_ == LABEL))
+        if name in missing and not (is_numbered(name) and (numbers_itself or type_ == LABEL))
     }
 
 
 def _new_parameters(function: Function, undefined: dict[str, Type]) -> Iterator[Edit]:
     # A new parameter gets a name, since numbers must come in order.
     renamed = {
-        name: f"%outer.{name[1:]}" if _is_number(name) else name
+        name: f"%outer.{name[1:]}" if is_numbered(name) else name
         for name, type_ in undefined.items()
         if type_ != LABEL
     }
     if not renamed:
         return
-    source = function.source
-    cursor = function.statements[0].cursor(source, past_keyword=True)
-    signature = read_signature(cursor)
+    source, signature = function.source, function.signature
+    closing_bracket = signature.trailer.first - 1
     listed = ", ".join(f"{undefined[old]} {new}" for old, new in renamed.items())
     if signature.variadic:
-        yield Edit.insert(source.start_of(cursor.at - 2), f"{listed}, ")
+        yield Edit.insert(source.start_of(closing_bracket - 1), f"{listed}, ")
     else:
-        yield Edit.insert(
-            source.start_of(cursor.at - 1), f", {listed}" if signature.parameters else listed
-        )
+        separator = ", " if signature.parameters else ""
+        yield Edit.insert(source.start_of(closing_bracket), separator + listed)
     for at in range(function.header.stop, function.span.stop):
-        if _is_number(token := source.tokens[at]) and token in renamed:
+        if is_numbered(token := source.tokens[at]) and token in renamed:
             yield Edit(source.start_of(at), source.end_of(at), renamed[token])
 
 
 def _ending(function: Function, undefined: dict[str, Type]) -> Iterator[Edit]:
     """What the function lacks of its braces, its last terminator and the blocks that it names."""
-    is_closed = function.statements[-1].keyword == "}"
-    last = function.statements[-2 if is_closed else -1]
+    last = function.statements[-2 if function.is_closed else -1]
     lines = [] if function.header.tokens[-1] == "{" else ["{"]
     if last.keyword == "define" or last.keyword in OPCODES - TERMINATORS or last.label:
         lines.append("  ret void" if function.signature.result == VOID else "  unreachable")
     lines += [f"{name[1:]}:\n  unreachable" for name, type_ in undefined.items() if type_ == LABEL]
-    if not is_closed:
+    if not function.is_closed:
         lines.append("}")
     if lines:
         yield Edit.insert(last.span(function.source).end, "\n".join(["", *lines]))
-
-
-def _is_number(name: str) -> bool:
-    return name[:1] == "%" and name[1:].isdigit()
 
 
 def _declarations(module: Module) -> list[str]:

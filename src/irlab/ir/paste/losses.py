@@ -9,6 +9,7 @@ from irlab.errors import Diagnostic, InputError, Place, Prose, abridged
 from irlab.ir.function import Function
 from irlab.ir.module import Module
 from irlab.ir.parse.keywords import OPCODES
+from irlab.ir.tokens import EXCERPT_WIDTH
 
 _MARKS = re.compile(r"[-=<>*_^~`\s]*…[<>*_^~`\s]*(\([A-Za-z ,'!?]*\))?( ;.*)?|[\s^~]+[A-Za-z ]*")
 _ELISION = re.compile(r"(?!.*([%@]|\bi\d))\W*(\. ?\.|⋮|[-=*_]{3}|(snip|etc|omitted)\b).*")
@@ -66,7 +67,7 @@ def has_gaps(function: Function, module: Module) -> bool:
 def _lost_from_bodies(module: Module) -> Iterator[list[Prose]]:
     """A function that is never closed cannot be run, and its writer may have gone on in prose."""
     for scope in module.scopes if module.prose else ():
-        if isinstance(scope, Function) and scope.statements[-1].keyword == "}":
+        if isinstance(scope, Function) and scope.is_closed:
             yield _lost_from(scope, module.prose)
 
 
@@ -80,4 +81,4 @@ def _lost_from(function: Function, prose: Sequence[Prose]) -> list[Prose]:
 
 
 def _place(prose: Prose) -> Place:
-    return Place(prose.line, spot=abridged(prose.text, 110))
+    return Place(prose.line, spot=abridged(prose.text, EXCERPT_WIDTH))

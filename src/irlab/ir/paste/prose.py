@@ -11,7 +11,7 @@ from irlab.ir.parse.keywords import ENGLISH, OPCODES
 from irlab.ir.parse.types import simple_type
 from irlab.ir.paste.margins import strip_margins
 from irlab.ir.paste.sentences import AGGREGATE, NAME, TYPE, is_ir_token, stretches
-from irlab.ir.tokens import CLOSERS, OPENERS, TOKEN, is_comment
+from irlab.ir.tokens import TOKEN, depth_after, is_comment
 
 # A line that starts like this starts a statement, whatever else it holds.
 _STATEMENT = re.compile(
@@ -139,7 +139,7 @@ class _Reader:
         """Remember how a row ends. `depth` counts the brackets that were open at its start."""
         tokens = _tokens(ir)
         for token in tokens:
-            depth = max(depth + (token in OPENERS) - (token in CLOSERS), 0)
+            depth = depth_after(token, depth)
         *_, before, last = "", "", *tokens
         in_function = self._in_function or "define" in tokens
         opens_body = in_function and (last, depth) == ("{", 1) and before not in _BEFORE_A_TYPE

@@ -36,7 +36,7 @@ def _missing_types(scope: Scope) -> Iterator[Edit]:
         if isinstance(gep, GetElementPtr) and gep.lacks_source_type:
             yield Edit.insert(gep.type_span.start, f"{gep.source_type}, ")
     for load in scope.instructions({"load"}):
-        if isinstance(load, Access) and load.type_span.first == load.pointer.span.first:
+        if isinstance(load, Access) and load.lacks_loaded_type:
             yield Edit.insert(load.type_span.start, f"{load.type}, ")
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from irlab.ir.parse.keywords import ENGLISH, OPCODES, VOCABULARY
 from irlab.ir.parse.types import simple_type
-from irlab.ir.tokens import CLOSERS, OPENERS, TOKEN, is_comment, is_name
+from irlab.ir.tokens import CLOSERS, TOKEN, depth_after, is_comment, is_name
 
 NAME = r'(?:[-\w$.\\]++|"[^"\n]*+")'
 AGGREGATE = r"(?:[\[<][ ]*(?:\d+|vscale)[ ]+x\b|<?\{)"
@@ -76,7 +76,7 @@ def _end_of_ir(row: str, start: int, depth: int, following: str) -> int:
                 return match.end() - 1
             if _resumes_sentence(match, previous, has_attributes):
                 break
-        depth = max(depth + (token in OPENERS) - (token in CLOSERS), 0)
+        depth = depth_after(token, depth)
         has_attributes |= token in _TAKES_ATTRIBUTES
         kept.append(match)
     else:
