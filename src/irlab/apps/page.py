@@ -1,34 +1,72 @@
 """Takes the built book's requests. This runs in the reader's browser, under Pyodide."""
 
+from __future__ import annotations
+
+import contextlib
+import io
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from irlab.apps.page_backend import PageBackend
 from irlab.apps.playground import Question, reply_to
+from irlab.draw.code import listing
+from irlab.draw.figure import Figure, caption, stack
+from irlab.errors import plural
 from irlab.llvm.backend import Backend
 from irlab.llvm.chosen import using
+
+if TYPE_CHECKING:
+    from irlab.llvm.wasm.tools import Tools
+
+_MOST_PRINTED_LINES = 1000
 
 
 class Page:
     def __init__(self) -> None:
         self._backend: Backend = PageBackend()
+        self._tools: Tools | None = None
 
     def attach_llvm(self, tools: Any, headers: str) -> None:
         """`tools` come from the page's `llvm.js`. `headers` is the path of the C headers' zip."""
+        from irlab.llvm.wasm.backend import WasmBackend
+        from irlab.llvm.wasm.tools import Tools
+
+        self._tools = Tools(tools, headers)
+        self._backend = WasmBackend(self._tools)
 
     def respond(self, request: str) -> str:
         """From JSON to JSON. docs/playground.md has the keys of both."""
         try:
             with using(self._backend):
-                return json.dumps(self._reply(json.loads(request)))
+                reply = self._reply(json.loads(request))
         except ModuleNotFoundError as error:
             if error.name != "numpy":
                 raise
-            return json.dumps({"needs": "numpy"})
+            reply = {"needs": "numpy"}
+        if self._tools and self._tools.has_crashed:
+            reply["restart"] = True
+        return json.dumps(reply)
 
     def _reply(self, fields: dict[str, Any]) -> dict[str, Any]:
         if "puzzle" in fields:
             from irlab.exercises.puzzles import load_puzzle
 
             return {"html": load_puzzle(fields["puzzle"]).check(fields["answer"]).html}
-        return reply_to(Question(**fields))
+        if fields.pop("verdict", False):
+            from irlab.apps.verdict import verdict_on
+
+            verdict = verdict_on(fields["text"])
+            return {"html": verdict.figure.html if verdict else "", "marks": []}
+        with contextlib.redirect_stdout(io.StringIO()) as printed:  # by compiled code
+            reply = reply_to(Question(**fields))
+        if printed.getvalue():
+            reply["html"] = _printed_figure(printed.getvalue()).html + reply["html"]
+        return reply
+
+
+def _printed_figure(text: str) -> Figure:
+    lines = text.splitlines()
+    shown = lines[:_MOST_PRINTED_LINES]
+    rest = f" These are the first {len(shown)}." if shown != lines else ""
+    heading = caption(f"It printed {plural(len(lines), 'line')}.{rest}")
+    return stack([heading, listing("\n".join(shown), is_ir=False)])

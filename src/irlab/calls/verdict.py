@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from irlab.calls.passing import RESULT, Passing, Piece, Value, Verdict
-from irlab.calls.registers import has_registers, whole_register
+from irlab.calls.registers import whole_register
 
 
 def compare(written: Passing, in_c: Passing, is_defined: bool, triple: str) -> Verdict:
@@ -41,7 +41,8 @@ def whereabouts(piece: Piece) -> str:
 
 
 def _differences(written: Passing, in_c: Passing, triple: str) -> Iterator[Verdict]:
-    if not has_registers(triple):
+    pieces = (p for one in (written, in_c) for v in one.values.values() for p in v.pieces or ())
+    if not any(piece.location for piece in pieces):
         yield Verdict(None, "Clang writes another signature, and registers are not compared here")
         return
     for number, ours in written.values.items():

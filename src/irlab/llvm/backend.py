@@ -1,4 +1,4 @@
-"""The one interface to LLVM. `native.py` implements it with llvmlite, and a browser may too."""
+"""The one interface to LLVM. `native.py` implements it with llvmlite, and `wasm/` in a page."""
 
 from __future__ import annotations
 
@@ -52,6 +52,10 @@ class Program(Protocol):
 
 class Backend:
     """This one has no LLVM. Invalid IR raises `LLVMError` with the code `invalid`."""
+
+    def caveat(self, command: str, level: int) -> str:
+        """Where this command's answer may not be the native LLVM's, a sentence or two on why."""
+        return ""
 
     def version(self) -> str:
         raise _absent("this question")

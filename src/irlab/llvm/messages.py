@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-# A copy of a buffer keeps its address modulo this, and has this many guard bytes on each side.
-PAGE = 4096
 CHUNK = 2**20
 
 

@@ -2,7 +2,8 @@
 
 import signal
 
-from irlab.errors import IrlabError, LLVMError, RunError
+from irlab.errors import IrlabError, RunError
+from irlab.llvm.refusals import gave_up
 
 _BAD_MEMORY = (
     "it touched memory that is not its own (segmentation fault)",
@@ -35,21 +36,14 @@ _WINDOWS_STATUSES = {
     0x80000003: _TRAP,
     0xC0000409: _ABORT,
 }
-_LONGEST_REPORT = 2000
 
 
 def cause_of_death(status: int, printed: str, function: str | None) -> IrlabError:
     """`function` is the one that was running, if any."""
     names = {-member.value: member.name for member in signal.Signals}
     name = names.get(status, f"status {status}")
-    report = printed.strip()[-_LONGEST_REPORT:]
     if function is None:
-        if "Broken module" in report or "Broken function" in report:
-            return LLVMError("invalid", report.partition("LLVM ERROR")[0].strip())
-        hint = ""
-        if "Cannot select" in report or "Do not know how" in report:
-            hint = "The IR uses an intrinsic or a type that this target does not have."
-        return LLVMError("llvm-abort", f"LLVM gave up ({name}). {report}".strip(), hint)
+        return gave_up(name, printed)
     if known := _SIGNALS.get(name) or _WINDOWS_STATUSES.get(status):
         what, hint = known
         return RunError("crash", f"`{function}` crashed with {name}: {what}", hint)

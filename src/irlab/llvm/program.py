@@ -2,18 +2,18 @@
 
 import itertools
 import weakref
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from irlab.ir.module import Module
 from irlab.ir.signature import Signature
 from irlab.ir.types import VOID
+from irlab.llvm.entry import read_outline, trampoline
 from irlab.llvm.messages import Call, Compiled
 from irlab.llvm.process import Worker, shared
 from irlab.llvm.transfer import Transfer
-from irlab.sizes.datalayout import DataLayout
 from irlab.sizes.rules import Sizes
-from irlab.values.binding import Binding, frame_offsets
+from irlab.values.binding import Binding
 from irlab.values.encoding import decode, plain_reader
 
 _KEPT_STATELESS_MODULES = 64
@@ -27,7 +27,7 @@ class NativeProgram:
         weakref.finalize(self, shared.release, self._number)
         with shared as worker:
             compiled = self._load(worker)
-        self.outline, self.sizes = _read_outline(compiled.outline, compiled.datalayout)
+        self.outline, self.sizes = read_outline(compiled.outline, compiled.datalayout)
 
     def _load(self, worker: Worker) -> Compiled:
         stateless = [number for number in worker.loaded if number not in worker.pinned]
@@ -47,7 +47,7 @@ class NativeProgram:
                 self._load(worker)
             worker.loaded[self._number] = worker.loaded.pop(self._number)
             if name not in self._trampolines:
-                self._trampolines[name] = _trampoline(signature, self.sizes)
+                self._trampolines[name] = _trampoline_module(signature, self.sizes)
             call = Call(self._number, position, self._trampolines[name], *transfer.send(), repeat)
             returned = worker.ask("call", call, timeout=timeout, running=name)
             transfer.write_back(returned, partial(self._is_never_written, worker, name))
@@ -75,28 +75,6 @@ class NativeProgram:
         )
 
 
-@lru_cache(maxsize=32)
-def _read_outline(outline: str, datalayout: str) -> tuple[Module, Sizes]:
-    module = Module(outline)
-    return module, Sizes(DataLayout(datalayout, "the host"), module.definitions)
-
-
-def _trampoline(signature: Signature, sizes: Sizes) -> str:
-    """IR that calls a function from a frame. LLVM, not ctypes, knows the convention."""
-    lines, passed = [], []
-    placed = zip(signature.parameters, frame_offsets(signature, sizes), strict=False)
-    for number, (parameter, offset) in enumerate(placed):
-        lines.append(f"%at{number} = getelementptr i8, ptr %frame, i64 {offset}")
-        lines.append(f"%arg{number} = load {parameter.type}, ptr %at{number}, align 1")
-        passed.append(" ".join([parameter.type.text, *parameter.passing, f"%arg{number}"]))
-    types = [parameter.type.text for parameter in signature.parameters]
-    listed = ", ".join([*types, "..."] if signature.variadic else types)
-    callee = f"{signature.convention} {signature.result} ({listed}) %function"
-    call = f"call {callee}({', '.join(passed)})"
-    if signature.result == VOID:
-        lines.append(call)
-    else:
-        lines += [f"%result = {call}", f"store {signature.result} %result, ptr %frame, align 1"]
+def _trampoline_module(signature: Signature, sizes: Sizes) -> str:
     definitions = [f"{name} = type {body}" for name, body in sizes.definitions.items()]
-    header = "define void @enter(ptr %function, ptr %frame) {"
-    return "\n".join([*definitions, header, *lines, "ret void", "}"])
+    return "\n".join([*definitions, trampoline(signature, sizes)])

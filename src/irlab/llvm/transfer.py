@@ -5,7 +5,9 @@ from functools import partial
 from typing import Any, Self
 
 from irlab.errors import InputError, RunError
-from irlab.llvm.messages import CHUNK, PAGE, Buffer, Fixup, Returned, Symbol
+from irlab.llvm.guards import PAGE
+from irlab.llvm.messages import CHUNK, Buffer, Fixup, Returned, Symbol
+from irlab.llvm.mirrors import argument_pointer, objects_in
 from irlab.llvm.process import Worker, shared
 from irlab.memrefs.returned import ReturnedMemref
 from irlab.memrefs.strided import Strided
@@ -27,9 +29,6 @@ class Transfer:
         if self._binding.objects and self._worker.usable:
             self._worker.ask("drop_mirrors")
 
-    def _objects_in(self, region: int) -> list[Object]:
-        return [item for item in self._binding.objects if item.region == region]
-
     def send(self) -> tuple[bytes, list[Fixup]]:
         """Mirrors the buffers in the worker. The frame and the pointers go with the call itself."""
         frame, *regions = self._binding.regions
@@ -43,7 +42,9 @@ class Transfer:
                 "Pass `.copy()` of the part that the function needs.",
             )
         for number, (data, address, _) in enumerate(regions, 1):
-            buffer = Buffer(number, self._objects_in(number)[0].name, len(data), address % PAGE)
+            buffer = Buffer(
+                number, objects_in(self._binding, number)[0].name, len(data), address % PAGE
+            )
             for at in range(0, len(data) or 1, CHUNK):
                 self._worker.ask("fill_mirror", buffer, at, bytes(data[at : at + CHUNK]))
         fixups = [
@@ -71,7 +72,7 @@ class Transfer:
         self, item: Object, returned: Returned, is_never_written: Callable[[str], bool]
     ) -> None:
         """Bytes do not show which pointer wrote them. Where two could have, LLVM is asked."""
-        writers = [other for other in self._objects_in(item.region) if other.writable]
+        writers = [other for other in objects_in(self._binding, item.region) if other.writable]
         changed = [at for region, at in returned.changed if region == item.region]
         if not changed or (writers and not any(self._changes(item, at) for at in changed)):
             return
@@ -93,15 +94,8 @@ class Transfer:
     def pointer_at(self, mirrors: list[int], symbols: list[Symbol], address: int) -> Pointer | None:
         if address == 0:
             return None
-        # An address in the guard bytes still counts as that region's, unless it is in another.
-        for margin in (0, PAGE - 1):
-            for number, region in enumerate(self._binding.regions[1:], 1):
-                if -margin <= (at := address - mirrors[number]) <= len(region.data) + margin:
-                    objects = self._objects_in(number)
-                    spanning = (item for item in objects if 0 <= at - item.start < item.size)
-                    owner = next(spanning, objects[0])
-                    view = partial(self._binding.view, owner, at - owner.first)
-                    return Pointer(owner.name, at - owner.first, owner.value, read=view)
+        if into_argument := argument_pointer(self._binding, mirrors, address):
+            return into_argument
         self.met_foreign_pointer = True
         read = partial(_copy_out, self._worker, address)
         for symbol in symbols:

@@ -7,7 +7,9 @@ from irlab.sizes.datalayout import DataLayout
 from irlab.sizes.rules import Sizes
 
 
-def differences(module: Module, own: DataLayout, host: DataLayout) -> list[str]:
+def differences(
+    module: Module, own: DataLayout, host: DataLayout, ignoring: Type | None = None
+) -> list[str]:
     found = []
     if own.big_endian != host.big_endian:
         found.append(f"it is {'big' if own.big_endian else 'little'}-endian, and the host is not")
@@ -16,6 +18,8 @@ def differences(module: Module, own: DataLayout, host: DataLayout) -> list[str]:
         found for scope in module.scopes for found in scope.types() if isinstance(found, Type)
     )
     for type_ in dict.fromkeys([Ptr(), *written]):
+        if type_ == ignoring:
+            continue
         try:
             there, here = theirs.measure(type_), ours.measure(type_)
         except InputError:

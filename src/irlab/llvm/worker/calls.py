@@ -13,10 +13,10 @@ from typing import Any
 import llvmlite.binding as llvm
 
 from irlab.errors import RunError
-from irlab.llvm.messages import CHUNK, PAGE, Buffer, Call, Returned
+from irlab.llvm.guards import GUARD, PAGE, check_guards
+from irlab.llvm.messages import CHUNK, Buffer, Call, Returned
 from irlab.llvm.worker.engine import Loaded, loaded
 
-_GUARD = b"\xa5"
 _POINTER_SIZE = ctypes.sizeof(ctypes.c_void_p)
 _TRAMPOLINE = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 
@@ -28,7 +28,7 @@ class _Mirror:
         self.buffer, self._start = buffer, PAGE + buffer.misalignment
         self._end = self._start + buffer.size
         self._memory = mmap.mmap(-1, self._end + PAGE)
-        self._memory[: self._start], self._memory[self._end :] = _GUARD * self._start, _GUARD * PAGE
+        self._memory[: self._start], self._memory[self._end :] = GUARD * self._start, GUARD * PAGE
         self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._memory, self._start))
         # To tell later what changed. A large one goes to a file, and takes no memory.
         self.original = SpooledTemporaryFile(CHUNK)  # noqa: SIM115 (`drop_mirrors` closes it)
@@ -40,16 +40,8 @@ class _Mirror:
         return self._memory[self._start + at : min(self._start + at + size, self._end)]
 
     def check_guards(self) -> None:
-        before = len(self._memory[: self._start].lstrip(_GUARD))
-        after = len(self._memory[self._end :].rstrip(_GUARD))
-        if before or after:
-            where = f"{after} past the end" if after else f"{before} before the start"
-            raise RunError(
-                "overrun",
-                f"the code wrote outside the buffer behind `{self.buffer.name}`, "
-                f"which has {self.buffer.size} bytes: as far as {where}",
-                "Your arrays are as they were.",
-            )
+        before, after = self._memory[: self._start], self._memory[self._end :]
+        check_guards(self.buffer.name, self.buffer.size, before, after)
 
 
 _mirrors: dict[int, _Mirror] = {}

@@ -1,22 +1,19 @@
 """Compiles modules for the host."""
 
 import contextlib
-import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import llvmlite.binding as llvm
 
-from irlab.errors import InputError, LLVMError
 from irlab.ir.module import Module
 from irlab.llvm.messages import Compiled, Symbol
+from irlab.llvm.printed import for_any_processor, outline_of
+from irlab.llvm.refusals import foreign_layout, unresolved
 from irlab.llvm.worker import jobs, mlir_runtime
 from irlab.sizes.compatibility import differences
 from irlab.sizes.datalayout import DataLayout
-
-_OUTLINE = re.compile(r"^(?:define .*|%.* = type .*)$", re.MULTILINE)
-_CPU_ATTRIBUTES = re.compile(r'"(?:target-cpu|target-features|tune-cpu)"="[^"]*"')
 
 
 @cache
@@ -58,7 +55,7 @@ class Loaded:
         self._engine: Any = None
         self._context = llvm.create_context()
         module = self._parse_for_host(text)
-        self.outline = "\n".join(_OUTLINE.findall(str(module)))
+        self.outline = outline_of(str(module))
         functions = list(module.functions)
         defined = [function for function in functions if not function.is_declaration]
         may_need_symbols = len(defined) < len(functions) or any(module.global_variables)
@@ -100,7 +97,7 @@ class Loaded:
             with module:
                 text = _printed_for_host(text, module, module.triple if foreign else "")
                 if module.triple.split("-")[0] != triple.split("-")[0]:
-                    text = _CPU_ATTRIBUTES.sub('"irlab-host"', text)
+                    text = for_any_processor(text)
             self._context.close()
             self._context = llvm.create_context()
             module = jobs.parse(text, self._context)
@@ -126,12 +123,8 @@ def _printed_for_host(text: str, parsed: Any, foreign_triple: str) -> str:
             jobs.run_passes(folded, _host_machine(), 0, ("sroa", "instcombine"))
             module = Module(printed := str(folded))
     if found := differences(module, own, host):
-        target = f"`{foreign_triple}`" if foreign_triple else "another data layout"
-        raise InputError(
-            "foreign-layout",
-            f"this module was made for {target}, and cannot run here: {'; '.join(found[:3])}",
-            "Remove its `target` lines to run it with the host's layout.",
-        )
+        hint = "Remove its `target` lines to run it with the host's layout."
+        raise foreign_layout(foreign_triple, found, hint)
     return printed
 
 
@@ -140,11 +133,7 @@ def _require_symbols(module: Any) -> None:
         return
     jobs.run_passes(module, _host_machine(), 0, ("strip-dead-prototypes",))  # unused ones may stay
     if missing := _unresolved(module):
-        hint = "The JIT finds only what the module defines and what the C library has."
-        if any(name.startswith(("_Z", "__cxa_", "__gxx_")) for name in missing):
-            hint += " It has no C++ library, not even `new`; `trace` models the common parts."
-        listed = ", ".join(f"`@{name}`" for name in missing[:5])
-        raise LLVMError("unresolved-symbol", f"nothing defines {listed}", hint)
+        raise unresolved(missing)
 
 
 def _unresolved(module: Any) -> list[str]:

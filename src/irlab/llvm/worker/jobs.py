@@ -9,11 +9,10 @@ from typing import Any
 import llvmlite.binding as llvm
 from llvmlite.binding.newpassmanagers import NewPassManager
 
-from irlab.errors import InputError, LLVMError, Place, abridged
+from irlab.errors import LLVMError
+from irlab.llvm.refusals import check_no_nul, parse_error, unknown_target
 from irlab.llvm.worker.pass_names import method_for
 
-_PARSE_ERROR = re.compile(r"<string>:(\d+):(\d+): error: (.*)\n(.*)")
-_LONGEST_EXCERPT = 110
 _ASSEMBLER_NOISE = re.compile(r"(?m)^(\s+\.|\.Lfunc_|\s*[#;]|\s*$).*\n")
 
 
@@ -28,11 +27,7 @@ def target_machine(triple: str) -> Any:
     try:
         target = llvm.Target.from_triple(triple)
     except RuntimeError:
-        raise InputError(
-            "target",
-            f"LLVM has no target for the triple `{abridged(triple)}`",
-            "A triple looks like `x86_64-unknown-linux-gnu`, `i686-pc-windows-msvc` or `avr`.",
-        ) from None
+        raise unknown_target(triple) from None
     return target.create_target_machine(codemodel="default")
 
 
@@ -46,31 +41,17 @@ def parsed(text: str, datalayout: str | None = None) -> Iterator[Any]:
 def parse(text: str, context: Any, datalayout: str | None = None) -> Any:
     """`datalayout` applies unless the text has its own. The parser needs it for alignments."""
     header = "" if datalayout is None else f'target datalayout = "{datalayout}"\n'
-    # llvmlite passes a C string, which would end at a NUL without a word.
-    if "\0" in text:
-        line = Place(text.count("\n", 0, text.index("\0")) + 1)
-        raise InputError("syntax", "the IR holds a NUL character", "Is it bitcode?", line)
+    check_no_nul(text)
     try:
         module = llvm.parse_assembly(header + text, context)
     except RuntimeError as error:
-        raise _parse_error(str(error), header.count("\n")) from None
+        raise parse_error(str(error), header + text, header.count("\n")) from None
     try:
         module.verify()  # optimising unverified IR can hang
     except RuntimeError as error:
         module.close()
         raise LLVMError("invalid", str(error).strip()) from None
     return module
-
-
-def _parse_error(report: str, added_lines: int) -> LLVMError:
-    match = _PARSE_ERROR.search(report)
-    if not match:
-        return LLVMError("invalid", report.strip())
-    line, column = match[4].encode(), int(match[2]) - 1
-    before = line[:column].decode(errors="replace").lstrip()[-_LONGEST_EXCERPT:]
-    after = line[column:].decode(errors="replace").rstrip()[:_LONGEST_EXCERPT]
-    place = Place(int(match[1]) - added_lines, before, after[:1], after[1:])
-    return LLVMError("invalid", match[3], place=place)
 
 
 def run_passes(module: Any, machine: Any, level: int, passes: tuple[str, ...] = ()) -> None:
