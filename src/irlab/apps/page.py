@@ -7,6 +7,7 @@ import io
 import json
 from typing import TYPE_CHECKING, Any
 
+from irlab.apps.marks import marks_for
 from irlab.apps.page_backend import PageBackend
 from irlab.apps.playground import Question, reply_to
 from irlab.draw.code import listing
@@ -55,8 +56,8 @@ class Page:
         if fields.pop("verdict", False):
             from irlab.apps.verdict import verdict_on
 
-            verdict = verdict_on(fields["text"])
-            return {"html": verdict.figure.html if verdict else "", "marks": []}
+            figure, refusals = verdict_on(fields["text"])
+            return {"html": figure.html, "marks": marks_for(refusals, fields["text"])}
         with contextlib.redirect_stdout(io.StringIO()) as printed:  # by compiled code
             reply = reply_to(Question(**fields))
         if printed.getvalue():

@@ -14,6 +14,7 @@ from irlab.draw.render import render
 from irlab.errors import Diagnostic, InputError, IrlabError, abridged
 from irlab.ir.c_source import CSource, c_or_text
 from irlab.ir.inputs import text_of
+from irlab.llvm.chosen import llvm
 
 COMMANDS = tuple(SUMMARIES)
 
@@ -79,6 +80,8 @@ def _answered(question: Question) -> tuple[Figure, list[Diagnostic]]:
     options = parser.parse_intermixed_args(words)
     shown = answer(command, text, options, {}).shown
     figures = [render(shown)]
+    if caveat := llvm().caveat(command, getattr(options, "opt", 0)):
+        figures.insert(0, caption(caveat))
     if question.target and command == "run":
         figures.insert(0, note("The Target menu has no say in a compiled run."))
     elif question.target and _overrides(options, question.target):

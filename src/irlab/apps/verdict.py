@@ -18,20 +18,23 @@ _FUNCTION = re.compile(r"\b(?:define|declare)\b[^@\n]{0,300}@")
 
 class Verdict(NamedTuple):
     figure: Figure
-    refusal: Diagnostic | None = None
+    refusals: tuple[Diagnostic, ...] = ()
 
 
-def verdict_on(text: str) -> Verdict | None:
+_NO_VERDICT = Verdict(Figure("", ""))
+
+
+def verdict_on(text: str) -> Verdict:
     """There is none on C, MLIR, a type or lone instructions, which are no module of LLVM's."""
     if not _FUNCTION.search(text) or not isinstance(c_or_text(text, None), str):
-        return None
+        return _NO_VERDICT
     who = f"LLVM {llvm().version()}"
     if not (refusal := _refusal_of(text)):
         return Verdict(verdict(True, f"{who} accepts this IR. It checks form, and not behaviour."))
     with contextlib.suppress(InputError):  # then the paste is judged as it stands
         check_whole(module := read_paste(text))
         if module.translated_lines:
-            return None
+            return _NO_VERDICT
         if (tidied := repaired(module).source.text).split() != text.split():
             if not (remaining := _refusal_of(tidied)):
                 accepted = verdict(True, f"{who} accepts this IR once irlab has tidied it.")
@@ -39,7 +42,7 @@ def verdict_on(text: str) -> Verdict | None:
                 as_pasted = caption(f"As pasted, it stops{where}: {refusal.message}")
                 return Verdict(stack([accepted, as_pasted]))
             refusal = remaining
-    return Verdict(problem(refusal, f"{who} says"), refusal)
+    return Verdict(problem(refusal, f"{who} says"), (refusal,))
 
 
 def _refusal_of(text: str) -> Diagnostic | None:

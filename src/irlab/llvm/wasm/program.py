@@ -34,6 +34,7 @@ _LINK = (
     *("wasm-ld", "<string>", "-o", "-", "--no-entry", "--no-demangle", "--strip-all"),
     *("--export=irlab.start", "--export=__wasm_call_ctors", "--export=fflush"),
     *("--stack-first", "-z", f"stack-size={BASE}"),
+    "/usr/lib/wasm32-wasip1/libc-printscan-long-double.a",
     "/usr/lib/wasm32-wasip1/libc.a",
     "/usr/lib/wasm32-unknown-wasip1/libclang_rt.builtins.a",
 )
