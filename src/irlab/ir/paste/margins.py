@@ -49,7 +49,7 @@ class Stripped(NamedTuple):
     marks: dict[int, str]  # "added", "removed" or "header", for the rows that a diff marks
 
 
-def _plain_characters(text: str) -> str:
+def plain_characters(text: str) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     # One character is far quicker to look for than several.
     if text.isascii() and not any(sign[0] in text and sign in text for sign in _DECORATION_SIGNS):
@@ -66,7 +66,7 @@ def _undecorated(match: re.Match[str]) -> str:
 
 def strip_margins(text: str) -> Stripped:
     """Quote marks, diff marks, prompts and line numbers may come in any order."""
-    text = _plain_characters(text)
+    text = plain_characters(text)
     rows, marks = text.split("\n"), dict[int, str]()
     matches = {row: match for row in set(rows) if (match := _MARGIN.match(row))}
     if not matches:
@@ -93,7 +93,7 @@ def strip_margins(text: str) -> Stripped:
 
 def has_margins(text: str) -> bool:
     """Whether the text is plainly a paste: it is quoted, numbered or fenced."""
-    rows = _plain_characters(text).split("\n")
+    rows = plain_characters(text).split("\n")
     return bool(re.search(_FENCE, text)) or strip_margins(text).rows != rows
 
 
