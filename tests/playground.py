@@ -52,6 +52,20 @@ def wait_for_state(page, state):
     page.wait_for_selector(f".il-status[data-state={state}]", state="attached", timeout=LOADING)
 
 
+def wait_for_llvm(page, state="loaded"):
+    """Ends early, and fails, if loading ends in another way."""
+    ends = ", ".join(f"[data-llvm={end}]" for end in (state, "loaded", "failed", "missing"))
+    box = page.wait_for_selector(f".il-llvm:is({ends})", state="attached", timeout=LOADING)
+    assert box.get_attribute("data-llvm") == state, box.text_content()
+
+
+def load_llvm(page):
+    """Presses "Load LLVM", unless this browser has accepted it already, and waits for it."""
+    if page.locator(".il-llvm[data-llvm=offer]").count():
+        page.get_by_role("button", name="Load LLVM").first.click()
+    wait_for_llvm(page)
+
+
 def answered(page):
     """The playground's figure, once it answers what the controls hold."""
     return page.wait_for_selector(".il-view:not(.il-stale)", timeout=LOADING)

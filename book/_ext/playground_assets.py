@@ -1,15 +1,23 @@
 """Gives the pages that run Python, and only those, what they need for it."""
 
+import json
 import zipfile
 from pathlib import Path
 from typing import Any
 
-import pyodide_files
+import runtimes
+from pinned import UnavailableError
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
 import irlab
 
+RUNTIMES = {
+    "Pyodide": runtimes.copy_pyodide,
+    "NumPy": runtimes.copy_numpy,
+    "LLVM": runtimes.copy_llvm,
+}
+LOADERS = ("downloads.js", "status.js", "llvm-loader.js", "python.js")
 SCRIPTS = {
     '<div class="irlab irlab-playground">': ("link.js", "page.js"),
     '<div class="irlab irlab-solve">': ("puzzle.js",),
@@ -20,13 +28,20 @@ def write_assets(app: Sphinx) -> None:
     static = Path(app.outdir, "_static")
     (static / "playground").mkdir(parents=True, exist_ok=True)
     pack_library(static / "playground" / "irlab.zip", Path(app.srcdir, "lessons"))
-    try:
-        pyodide_files.copy_pyodide(static)
-    except pyodide_files.UnavailableError as why:
-        # No warning, which would fail the build.
-        logging.getLogger(__name__).info(
-            f"Pyodide is not copied into the book: {why}. The pages will offer it from its CDN."
-        )
+    downloads = {
+        "library": f"irlab.zip?v={app.config.irlab_fingerprint[:12]}",
+        "cdn": runtimes.PYODIDE_CDN,
+    }
+    for name, copy in RUNTIMES.items():
+        try:
+            downloads[name.lower()] = copy(static)
+        except UnavailableError as why:
+            # No warning, which would fail the build.
+            logging.getLogger(__name__).info(
+                f"{name} is not copied into the book: {why}. The pages that need it will say so."
+            )
+    script = f"window.irlabDownloads = {json.dumps(downloads, indent=2)};\n"
+    (static / "playground" / "downloads.js").write_text(script, encoding="utf-8")
 
 
 def pack_library(path: Path, lessons: Path) -> None:
@@ -46,18 +61,13 @@ def add_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], 
     scripts = [name for mark, names in SCRIPTS.items() if mark in body for name in names]
     if not scripts:
         return
-    settings = {
-        "data-pyodide": f"../{pyodide_files.FOLDER}/",
-        "data-cdn": pyodide_files.CDN,
-        "data-library": f"irlab.zip?v={app.config.irlab_fingerprint[:12]}",
-    }
-    app.add_js_file("playground/python.js", loading_method="defer", **settings)
-    for name in scripts:
+    for name in (*LOADERS, *scripts):
         app.add_js_file(f"playground/{name}", loading_method="defer")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_css_file("playground/playground.css")
+    app.add_css_file("playground/loading.css")
     app.connect("builder-inited", write_assets)
     app.connect("html-page-context", add_scripts)
     return {"parallel_read_safe": True}

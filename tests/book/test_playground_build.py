@@ -80,13 +80,13 @@ def test_a_cell_that_needs_its_notebook_gets_no_link(extension):
     ("script", "why"), [("echo other > pyodide-{}.tgz", "pinned hash"), ("exit 1", "failed")]
 )
 def test_only_the_pinned_package_is_used(extension, tmp_path, monkeypatch, script, why):
-    files = extension("pyodide_files")
-    (npm := tmp_path / "npm").write_text(f"#!/bin/sh\n{script.format(files.VERSION)}\n")
+    pinned, runtimes = extension("pinned"), extension("runtimes")
+    (npm := tmp_path / "npm").write_text(f"#!/bin/sh\n{script.format(pinned.PYODIDE.version)}\n")
     npm.chmod(0o755)
     (tmp_path / "irlab").mkdir()
-    (tmp_path / "irlab" / f"{files.FOLDER}.tgz").write_text("a damaged copy in the cache")
+    (tmp_path / "irlab" / pinned.PYODIDE.file).write_text("a damaged copy in the cache")
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    with pytest.raises(files.UnavailableError, match=why):
-        files.copy_pyodide(tmp_path / "static")
+    with pytest.raises(pinned.UnavailableError, match=why):
+        runtimes.copy_pyodide(tmp_path / "static")
     assert not (tmp_path / "static").exists()
