@@ -2,15 +2,19 @@
 (() => {
   const box = document.querySelector(".irlab-playground");
   const form = box.querySelector("form");
-  const [view, status, notice, hint] = [".il-view", ".il-status", ".il-notice", "#options-hint"].map(
-    (selector) => box.querySelector(selector),
-  );
-  const { examples, hints } = JSON.parse(box.querySelector(":scope > script").textContent);
+  const [notice, hint] = [".il-notice", "#options-hint"].map((selector) => box.querySelector(selector));
+  const { examples, commands, flagsWithValues } = JSON.parse(box.querySelector(":scope > script").textContent);
   const controls = form.elements;
   const NAMES = Object.keys(examples[0].question);
   const LONGEST_LINK = 500_000; // browsers refuse addresses not far above this
-  let asked = 0;
-  let shown = 0;
+  const fields = irlabOptionFields(form, commands, flagsWithValues);
+  const view = irlabAnswer(box, commands, (reply) => {
+    picked = reply.command;
+    showControls();
+  });
+  const automatic = controls.command.options[0];
+  const otherTarget = controls.target.lastElementChild; // its value is what the triple's field holds
+  let picked; // the command of the last reply
   let linkTimer;
   const EMPTY = irlabLink.read("#v=1");
   const stored = irlabStore.read("playground");
@@ -23,19 +27,27 @@
   const exampleOf = (question) => examples.findIndex((example) => same(example.question, question));
   const current = () => Object.fromEntries(NAMES.map((name) => [name, controls[name].value]));
 
-  function fill(question) {
-    for (const name of NAMES) {
-      const [control, value] = [controls[name], question[name]];
-      control.value = value;
-      if (control.options && control.value !== value) control.add(new Option(value, value, false, true));
-    }
+  function fill({ text, command, target, options }) {
+    irlabEditor.replaceText(text);
+    controls.options.value = options;
+    fields.forget();
+    controls.command.value = command;
+    if (controls.command.value !== command) controls.command.add(new Option(command, command, false, true));
+    otherTarget.value = controls.triple.value = target;
+    controls.target.value = target; // the first option that has it
+    if (!otherTarget.selected) otherTarget.value = controls.triple.value = "";
   }
 
-  function show(html, number) {
-    if (html === null || number < shown) return;
-    shown = number;
-    view.innerHTML = html;
-    view.classList.toggle("il-stale", number < asked);
+  function showControls() {
+    const isAutomatic = automatic.selected;
+    const name = isAutomatic ? picked : controls.command.value;
+    const command = Object.hasOwn(commands, name) ? commands[name] : undefined;
+    // Given arguments, the automatic choice turns from explaining a function to running it.
+    const toRun = isAutomatic && name === "explain" ? commands.auto.fields : {};
+    fields.show({ ...toRun, ...command?.fields });
+    automatic.text = commands.auto.title + (isAutomatic && command ? ` (${command.title})` : "");
+    hint.textContent = command?.hint ?? "";
+    controls.triple.closest("label").hidden = !otherTarget.selected;
   }
 
   function answer() {
@@ -51,12 +63,8 @@
       controls.example.add(otherOption);
       otherOption.selected = true;
     }
-    controls.text.rows = Math.min(Math.max(question.text.split("\n", 20).length + 1, 5), 18);
-    hint.textContent = Object.hasOwn(hints, question.command) ? hints[question.command] : "";
-    view.classList.add("il-stale");
-    if (known >= 0) show(examples[known].html, number);
-    // An example is asked all the same, which loads the code that its first edit will need.
-    irlabPython.ask(question, status).then((reply) => known < 0 && reply && show(reply.html, number));
+    showControls();
+    view.ask(question, examples[known]?.reply);
   }
 
   function writeLink() {
@@ -76,7 +84,7 @@
       clearTimeout(linkTimer);
       if (history.state?.own) own = question; // another tab may have stored its text since
       fill(question);
-      view.replaceChildren();
+      view.clear();
       return true;
     } catch {
       notice.textContent = "This link is from a newer edition of the book, and cannot be read here.";
@@ -89,12 +97,23 @@
     const { text, command, options } = current();
     const example = examples.find(({ question }) => question.options === options)?.question;
     if (!example || !/--target|--datalayout/.test(options)) return;
-    const isOwnQuestion = changed === controls.target && text !== example.text;
+    const isOwnQuestion = [controls.target, controls.triple].includes(changed) && text !== example.text;
     if (command !== example.command || isOwnQuestion) controls.options.value = "";
+  }
+
+  function fitOptions() {
+    const command = controls.command.value;
+    if (automatic.selected || !Object.hasOwn(commands, command)) return;
+    const refused = fields.fit(command);
+    if (refused) notice.textContent = `Set aside until you pick a command that takes it: ${refused}`;
   }
 
   form.addEventListener("input", ({ target }) => {
     let isKept = false;
+    notice.textContent = "";
+    if (fields.has(target)) fields.write(target);
+    if (target === controls.triple) otherTarget.value = target.value.trim();
+    if (target === controls.command) fitOptions();
     if (target !== controls.example && target !== controls.options) dropLeftoverTargets(target);
     if (target === controls.example) {
       fill(examples[target.value]?.question ?? (otherOption.selected ? other : own));
@@ -102,7 +121,6 @@
       own = current();
       isKept = irlabStore.write("playground", own);
     }
-    notice.textContent = "";
     answer();
     // Browsers limit how often the address may change. Until it does, a reload must not find the
     // older text there.
@@ -120,6 +138,8 @@
       notice.textContent = "Copy the link from the address bar.";
     }
   });
+  box.addEventListener("irlab-again", answer);
+  window.addEventListener("irlab-llvm", answer);
   window.addEventListener("hashchange", () => {
     // Going back past an anchor must not bring back an older draft.
     if (history.state?.own) {
@@ -133,7 +153,7 @@
 
   if (!readLink() && own.text) {
     fill(own);
-    view.replaceChildren();
+    view.clear();
   }
   answer();
 })();
