@@ -83,6 +83,17 @@ def ask(page, text, command="auto", options="", target=""):
     return answered(page)
 
 
+def follow(page, fragment):
+    page.evaluate(
+        """hash => new Promise(resolve => {
+          addEventListener("hashchange", () => resolve(), { once: true });
+          location.hash = hash;
+        })""",
+        fragment,
+    )
+    return answered(page)
+
+
 @contextlib.contextmanager
 def watched(browser, address, **options):
     """A page that may raise no error, and whose requests to anywhere else are refused and fail."""

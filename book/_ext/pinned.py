@@ -43,6 +43,11 @@ NUMPY = Package(
     "sha512-6Ch7AOl3icz9+k4sNIEpVOaKL1za3A3Eh6jafCig2K7XZ+ts2X9vpZ5M8N714XuQI7HvG9RZZ/FfbnRYXSarfA==",
     "cp314-cp314-pyemscripten_2026_0_wasm32",
 )
+EDITOR = Package(
+    "prism-code-editor",
+    "5.4.0",
+    "sha512-8y4SdQxwHa/lnxIbFf2w8N2D1OwxcskDRw774ov4XEEa1e5alqqrAZk08YXgaxisc1RuJdFbCTI+4tU3Plljqw==",
+)
 
 
 def fetch(package: Package) -> bytes:

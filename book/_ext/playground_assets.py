@@ -16,10 +16,12 @@ RUNTIMES = {
     "Pyodide": runtimes.copy_pyodide,
     "NumPy": runtimes.copy_numpy,
     "LLVM": runtimes.copy_llvm,
+    "Editor": runtimes.copy_editor,
 }
 LOADERS = ("downloads.js", "status.js", "llvm-loader.js", "python.js")
+PLAYGROUND = ("link.js", "editor.js", "option-fields.js", "answer.js", "page.js")
 SCRIPTS = {
-    '<div class="irlab irlab-playground">': ("link.js", "page.js"),
+    '<div class="irlab irlab-playground">': PLAYGROUND,
     '<div class="irlab irlab-solve">': ("puzzle.js",),
 }
 
@@ -68,6 +70,7 @@ def add_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_css_file("playground/playground.css")
     app.add_css_file("playground/loading.css")
+    app.add_css_file("playground/page.css")
     app.connect("builder-inited", write_assets)
     app.connect("html-page-context", add_scripts)
     return {"parallel_read_safe": True}

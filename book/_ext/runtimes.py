@@ -1,4 +1,4 @@
-"""Puts Pyodide, NumPy and LLVM in the built book, and describes each for the pages' scripts.
+"""Puts Pyodide, NumPy, LLVM and the editor in the built book, and describes each to the pages.
 
 Addresses in a description are relative to `_static/playground/`.
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from c_headers import pack_headers
-from pinned import CLANG, NUMPY, PYODIDE, fetch
+from pinned import CLANG, EDITOR, NUMPY, PYODIDE, fetch
 
 PYODIDE_FOLDER = f"pyodide-{PYODIDE.version}"
 PYODIDE_CDN = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE.version}/full/"
@@ -23,6 +23,13 @@ PYODIDE_FILES = (
     "pyodide.asm.wasm",
     "pyodide-lock.json",
     "python_stdlib.zip",
+)
+EDITOR_FILES = (
+    "LICENSE",
+    "dist/index.js",
+    "dist/core-BIWFpCIO.js",
+    "dist/core-Dr0o9A-8.js",
+    "dist/layout.css",
 )
 LLVM_MODULES = ("llvm.core.wasm", "llvm.core2.wasm", "llvm.core3.wasm", "llvm.core4.wasm")
 # What links a C program for wasm32. The package has 28 MB more, which every call would mount.
@@ -42,6 +49,12 @@ LINKED = (
 def copy_pyodide(static: Path) -> str:
     _fill(static / PYODIDE_FOLDER, _pyodide_files)
     return f"../{PYODIDE_FOLDER}/"
+
+
+def copy_editor(static: Path) -> str:
+    folder = static / f"{EDITOR.name}-{EDITOR.version}"
+    _fill(folder, _editor_files)
+    return f"../{folder.name}/"
 
 
 def copy_numpy(static: Path) -> dict[str, Any]:
@@ -80,6 +93,11 @@ def _fill(folder: Path, contents: Callable[[], dict[str, bytes]]) -> None:
 def _pyodide_files() -> dict[str, bytes]:
     members = _members(fetch(PYODIDE))
     return {name: members[f"package/{name}"] for name in PYODIDE_FILES}
+
+
+def _editor_files() -> dict[str, bytes]:
+    members = _members(fetch(EDITOR))
+    return {Path(name).name: members[f"package/{name}"] for name in EDITOR_FILES}
 
 
 def _llvm_files() -> dict[str, bytes]:

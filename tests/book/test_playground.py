@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from irlab.apps.cli import main
 from irlab.draw.figure import BOOK_VARIABLE
 from tests.pages import label_faults
-from tests.playground import answered, as_parsed, ask, wait_for_state, watched
+from tests.playground import answered, as_parsed, ask, follow, wait_for_state, watched
 from tests.tools import ROOT
 
 DATA = ROOT / "tests" / "data"
@@ -52,17 +52,6 @@ def loaded(browser, address):
 def fresh(browser, address):
     with watched(browser, address) as page:
         yield page
-
-
-def follow(page, fragment):
-    page.evaluate(
-        """hash => new Promise(resolve => {
-          addEventListener("hashchange", () => resolve(), { once: true });
-          location.hash = hash;
-        })""",
-        fragment,
-    )
-    return answered(page)
 
 
 @pytest.mark.parametrize("name", sorted(QUESTIONS))

@@ -73,7 +73,9 @@ window.irlabEditor = (() => {
   box.addEventListener("input", () => {
     for (const item of list.children) item.disabled = marked.text !== textarea.value;
   });
-  if (irlabDownloads.editor && location.protocol !== "file:") {
+  if (!irlabDownloads.editor) {
+    box.previousElementSibling.append(" (this copy of the book was built without line numbers)");
+  } else if (location.protocol !== "file:") {
     addLineNumbers(new URL(irlabDownloads.editor, src)).catch(() => {
       document.querySelector(".il-notice").textContent = "The editor's line numbers could not be loaded.";
     });
