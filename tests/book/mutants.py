@@ -22,6 +22,8 @@ FLAGS = {
     "zext": ["nneg"],
     "icmp": ["samesign"],
 }
+ANY_FLAG = ["nuw", "nsw", "exact", "disjoint", "nneg", "samesign", "inbounds", "volatile", "fast"]
+ANY_OPCODE = ["add", "fadd", "lshr", "trunc", "sext", "bitcast", "ptrtoint", "inttoptr", "fpext"]
 
 
 def _replacing(text, pattern, replacements):
@@ -83,3 +85,20 @@ def statements(text):
 def mutants(text, rng):
     kinds = [constants(text, rng), words(text), flags(text), narrowed(text), statements(text)]
     return [m for m in dict.fromkeys(itertools.chain(*kinds)) if m.split() != text.split()]
+
+
+def slips(text, rng):
+    """Mistakes of form, which `mutants` seldom makes. Some leave the IR valid."""
+    names = sorted(set(re.findall(r"%[\w.]+", text)))
+    values = re.findall(r"(?m)^ +(%[\w.]+) =", text)
+    yield from _replacing(text, r"%[\w.]+", lambda _: [rng.choice(names), "%nowhere"])
+    yield from _replacing(text, r"@[\w.]+", lambda _: ["@nowhere"])
+    yield from _replacing(text, r"(?m)^.+\n", lambda line: [line[0] * 2])
+    yield from _replacing(text, r"\b(i\d+|ptr|label) |,", lambda _: [""])
+    yield from _replacing(text, r"(?<== )\w+", lambda op: [f"{op[0]} {rng.choice(ANY_FLAG)}"])
+    yield from _replacing(text, r"(?<== )\w+", lambda _: [rng.choice(ANY_OPCODE)])
+    for name in names:
+        yield re.sub(rf"{re.escape(name)}(?![\w.])", rng.choice(names), text)
+    for numbers in (range(99), range(1, 99), range(2, 999, 3), range(99, 0, -1)):
+        renamed = {name: f"%{number}" for name, number in zip(values, numbers, strict=False)}
+        yield re.sub(r"%[\w.]+", lambda name, new=renamed: new.get(name[0], name[0]), text)
