@@ -1,4 +1,5 @@
 """The lessons' puzzles, solutions included: one module for each lesson.
 
-A module imports NumPy only where it makes an input, since the book's pages have no NumPy.
+Where the answers are text, a module imports NumPy only to make an input. The book stores those
+inputs, so its pages grade such answers without loading NumPy.
 """

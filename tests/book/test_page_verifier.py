@@ -75,7 +75,7 @@ def test_odd_ir_that_llvm_accepts_is_accepted(ir):
 
 def test_what_real_compilers_wrote_is_accepted():
     files = (ROOT / "lessons" / "recordings").glob("*.json")
-    texts = [irlab.recording(file).output for file in files]
+    texts = [irlab.recording(file.stem).output for file in files]
     valid = [text for text in texts if "define" in text and not refusal(NativeBackend(), text)]
     assert len(valid) > 20
     assert [ours for text in valid if (ours := refusal(PageBackend(), text))] == []

@@ -114,6 +114,7 @@ WRONG = {
     "a path of four steps at most": (changed("stage_1", "in path:", "in path[:4]:"), "misses"),
     "%i for %k": (changed("stage_2", "%k{axis}", "%i{axis}"), "may be negative"),
     "three axes at most": (changed("stage_2", "%s{axis}", "%s{min(axis, 2)}"), "misses"),
+    "an unsigned field widened in an alloca": (changed("stage_3", 'lines.append(f"%value = {extend} {t} {last} to i64")', 'lines.append(f"%value = sext {t} {last} to i64" if extend == "sext" else f"%w = alloca i64\\nstore {t} {last}, ptr %w\\n%value = load i64, ptr %w")'), "gives undefined bits"),
     "every signed field negative": (changed("stage_3", 'f"%value = {extend} {t} {last} to i64"', 'f"%value.w = zext {t} {last} to i64\\n%value = or i64 %value.w, {-(leaf.kind == \'i\') << bits}"'), "misses"),
     "an index by remainder": (changed("stage_4", "{k}.wrapped = add i64 {i}, {n}", "{k}.rest = srem i64 {i}, {n}\n{k}.wrapped = add i64 {k}.rest, {n}"), "misses"),
     "a bit-field through an i32": (body("set_level", "%w = load i32, ptr %s | %k = and i32 %w, -2033 | %v = and i16 %level, 127 | %z = zext i16 %v to i32 | %m = shl i32 %z, 4 | %n = or i32 %k, %m | store i32 %n, ptr %s | ret void"), "writes `id` too"),

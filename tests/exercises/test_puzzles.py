@@ -162,3 +162,20 @@ def test_a_python_answer_that_raises_shows_its_line_and_its_input():
 def test_a_clash_with_given_code_names_no_line_of_it():
     text = make(given="@table = global i8 0").check(f"@table = global i8 1\n{HEADER}{READ}").text
     assert "clashes with the code that is given" in text and "line" not in text
+
+
+FILL = "define void @f(ptr %p) {{\n{}\nret void\n}}"
+COPY_UNSET = "%t = alloca i32\ncall void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %t, i64 4, i1 false)"
+
+
+@pytest.mark.parametrize("unset", ["store i32 undef, ptr %p", COPY_UNSET])
+def test_undefined_bits_are_not_zeros_unless_the_solution_leaves_them_too(unset):
+    def filling(solution):
+        return irlab.puzzle(
+            "", solution, inputs=lambda rng: [np.ones(1, "i4")], hints=[], explanation=""
+        )
+
+    zeros, undefined = FILL.format("store i32 0, ptr %p"), FILL.format(unset)
+    verdict = filling(zeros).check(undefined)
+    assert not verdict.passed and "leaves undefined bits" in verdict.text
+    assert filling(undefined).check(zeros).passed and filling(undefined).check(undefined).passed

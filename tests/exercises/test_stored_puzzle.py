@@ -8,9 +8,9 @@ import pytest
 
 import irlab
 from irlab.apps.page import Page
+from irlab.apps.page_puzzles import reply_to_answer
 from irlab.draw.figure import BOOK_VARIABLE
-from irlab.exercises import stored_puzzle
-from irlab.exercises.puzzles import load_puzzle
+from irlab.exercises.stored_puzzle import UnstorableError, store_puzzle
 
 RECORD = np.dtype([("tag", "u1"), ("pos", [("x", "i2"), ("y", "i2")])], align=True)
 COPY = """define void @f(ptr %p, ptr %q) {
@@ -46,8 +46,8 @@ INPUTS = {
 }
 
 
-def store_puzzle(puzzle):
-    return stored_puzzle.store_puzzle(vars(puzzle))
+def in_the_page(stored, answer):
+    return json.loads(Page().respond(json.dumps({"puzzle": stored, "answer": answer})))
 
 
 def make(solution=COPY, **options):
@@ -72,10 +72,7 @@ def test_without_numpy_or_llvm_the_verdicts_are_the_same(name):
     [
         ({"rule": lambda answer: None}, "Python code in the notebook"),
         ({"inputs": INPUTS["bytes"][1], "rule": lambda answer: None}, "Python code"),
-        (
-            {"inputs": INPUTS["bytes"][1], "targets": ["armv6-linux-gnueabi"]},
-            "without NumPy or LLVM",
-        ),
+        ({"solution": 1, "shown_solution": "1", "rule": bool}, "neither text nor a function"),
         ({"inputs": lambda rng: (np.zeros(99_999), np.zeros(1))}, "too large"),
     ],
 )
@@ -107,9 +104,7 @@ def test_only_the_book_gets_a_form(monkeypatch):
 )
 def test_ir_that_llvm_refuses_is_refused_without_it(answer):
     puzzle = make(inputs=INPUTS["bytes"][1])
-    request = json.dumps({"puzzle": store_puzzle(puzzle), "answer": answer})
-    in_the_page = json.loads(Page().respond(request))["html"]
-    for shown in (puzzle.check(answer).html, in_the_page):
+    for shown in (puzzle.check(answer).html, in_the_page(store_puzzle(puzzle), answer)["html"]):
         assert "Not yet" in shown and "il-problem" in shown
 
 
@@ -120,6 +115,9 @@ def only_bytes(module):
 
 def needs_numpy(answer):
     import numpy
+
+def needs_numba(answer):
+    import numba
 """
 
 
@@ -129,8 +127,29 @@ def test_a_rule_travels_if_the_page_can_import_and_run_it(tmp_path, monkeypatch)
     (folder / "own_rules.py").write_text(RULES)
     monkeypatch.syspath_prepend(folder)
     rules, inputs = importlib.import_module("own_rules"), INPUTS["bytes"][1]
-    stored = load_puzzle(store_puzzle(make(inputs=inputs, module_rule=rules.only_bytes)))
-    assert stored.check(COPY).passed
-    assert "Step over bytes." in str(stored.check(COPY.replace("ptr i8", "ptr i32")))
-    with pytest.raises(stored_puzzle.UnstorableError, match="without NumPy"):
-        store_puzzle(make(inputs=inputs, rule=rules.needs_numpy))
+    stored = store_puzzle(make(inputs=inputs, module_rule=rules.only_bytes))
+    assert "Solved" in in_the_page(stored, COPY)["html"]
+    assert "Step over bytes." in in_the_page(stored, COPY.replace("ptr i8", "ptr i32"))["html"]
+    with pytest.raises(UnstorableError, match="more than a browser has"):
+        store_puzzle(make(inputs=inputs, rule=rules.needs_numba))
+    stored = store_puzzle(make(rule=rules.needs_numpy))
+    monkeypatch.setitem(sys.modules, "numpy", None)
+    assert in_the_page(stored, COPY) == {"needs": "numpy"}
+
+
+def test_only_a_pass_that_llvm_has_not_seen_asks_for_it():
+    stored = store_puzzle(make(inputs=INPUTS["bytes"][1]))
+    refused = COPY.replace("load i16", "load fast i16")
+    for answer in (COPY, refused):
+        reply = in_the_page(stored, answer)
+        assert "Solved" in reply["html"] and reply["needs"] == "llvm"
+    assert "needs" not in in_the_page(stored, COPY.replace("i64 0", "i64 1"))
+    assert "needs" not in reply_to_answer(stored, COPY)
+    assert "expected type" in reply_to_answer(stored, refused)["html"]
+
+
+def test_an_answer_that_only_llvm_can_grade_is_not_called_wrong():
+    stored = store_puzzle(make(inputs=INPUTS["bytes"][1], targets=["armv6-linux-gnueabi"]))
+    reply = in_the_page(stored, COPY)
+    assert reply["needs"] == "llvm" and "Not graded" in reply["html"]
+    assert "Solved" in reply_to_answer(stored, COPY)["html"]

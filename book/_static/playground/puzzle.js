@@ -2,8 +2,8 @@
 for (const box of document.querySelectorAll(".irlab-solve")) {
   const form = box.querySelector("form");
   const { answer, restart, undo } = form.elements;
-  const [opener, status, notice] = ["[name=open]", ".il-status", ".il-notice"].map((selector) =>
-    box.querySelector(selector),
+  const [opener, status, notice, unseen] = ["[name=open]", ".il-status", ".il-notice", ".il-unseen"].map(
+    (selector) => box.querySelector(selector),
   );
   const verdict = box.nextElementSibling;
   const puzzle = box.querySelector(":scope > script").textContent;
@@ -35,7 +35,8 @@ for (const box of document.querySelectorAll(".irlab-solve")) {
     if (notice.textContent !== warning) notice.textContent = warning;
   }
 
-  function show(html, about) {
+  function show({ html, needs }, about) {
+    unseen.hidden = needs !== "llvm";
     // The hints that were open stay open.
     const open = new Set([...verdict.querySelectorAll("[open] > summary")].map((s) => s.textContent));
     verdict.innerHTML = html;
@@ -51,7 +52,7 @@ for (const box of document.querySelectorAll(".irlab-solve")) {
     judged = undefined;
     save();
     const reply = await irlabPython.ask({ puzzle, answer: text }, status);
-    if (reply && text === asked) show(reply.html, text);
+    if (reply && text === asked) show(reply, text);
   }
 
   // Whatever this replaces can be brought back, unless it is only the starter.
@@ -60,7 +61,7 @@ for (const box of document.querySelectorAll(".irlab-solve")) {
     answer.value = text;
     answer.focus();
     asked = undefined;
-    show(first, starter);
+    show({ html: first }, starter);
     save();
   }
 
@@ -73,12 +74,18 @@ for (const box of document.querySelectorAll(".irlab-solve")) {
   restart.addEventListener("click", () => {
     if (answer.value !== starter) return replaceAnswer(starter);
     asked = undefined;
-    show(first, starter);
+    show({ html: first }, starter);
   });
   undo.addEventListener("click", () => replaceAnswer(discarded));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     check();
+  });
+  form.addEventListener("irlab-again", check);
+  addEventListener("irlab-llvm", () => {
+    // An answer that has been edited since is checked when its writer asks.
+    if (answer.value === asked) check();
+    unseen.hidden = true;
   });
   form.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();

@@ -44,6 +44,8 @@ def attempt(stages, case):
     run, found = irlab.trace(ir, out, *rest, max_steps=2000), numpy_reads(case)
     if run.fault or run.poisoned or run.result_origin:
         got = f"a fault ({run.fault.code if run.fault else 'poison'})"
+    elif any(a.object == "%out" and a.value == "undefined bits" for a in run.accesses):
+        got = "undefined bits"
     else:
         got = out.item() if run.result else "IndexError"
     return Attempt(case, ir, run, got, "IndexError" if found is None else found.item())
@@ -141,7 +143,7 @@ def refusal(stages, case, error):
     return show.stack(
         setting(case),
         own_code(stages, case, ir, error.diagnostic.line),
-        f"LLVM refuses the function: {error.diagnostic.message}",
+        f"The function is not valid IR: {error.diagnostic.message}",
     )
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 import io
 import json
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from irlab.apps.marks import marks_for
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from irlab.llvm.wasm.tools import Tools
 
 _MOST_PRINTED_LINES = 1000
+_MOST_LINES_ABOVE_A_VERDICT = 12
 
 
 class Page:
@@ -50,24 +53,30 @@ class Page:
 
     def _reply(self, fields: dict[str, Any]) -> dict[str, Any]:
         if "puzzle" in fields:
-            from irlab.exercises.puzzles import load_puzzle
+            from irlab.apps.page_puzzles import reply_to_answer
 
-            return {"html": load_puzzle(fields["puzzle"]).check(fields["answer"]).html}
+            grade = partial(reply_to_answer, fields["puzzle"], fields["answer"])
+            return _with_printed(grade, _MOST_LINES_ABOVE_A_VERDICT)
         if fields.pop("verdict", False):
             from irlab.apps.verdict import verdict_on
 
             figure, refusals = verdict_on(fields["text"])
             return {"html": figure.html, "marks": marks_for(refusals, fields["text"])}
-        with contextlib.redirect_stdout(io.StringIO()) as printed:  # by compiled code
-            reply = reply_to(Question(**fields))
-        if printed.getvalue():
-            reply["html"] = _printed_figure(printed.getvalue()).html + reply["html"]
-        return reply
+        return _with_printed(partial(reply_to, Question(**fields)), _MOST_PRINTED_LINES)
 
 
-def _printed_figure(text: str) -> Figure:
+def _with_printed(make_reply: Callable[[], dict[str, Any]], most_lines: int) -> dict[str, Any]:
+    """Compiled code may print, and so may an answer in Python."""
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        reply = make_reply()
+    if printed.getvalue():
+        reply["html"] = _printed_figure(printed.getvalue(), most_lines).html + reply["html"]
+    return reply
+
+
+def _printed_figure(text: str, most_lines: int) -> Figure:
     lines = text.splitlines()
-    shown = lines[:_MOST_PRINTED_LINES]
+    shown = lines[:most_lines]
     rest = f" These are the first {len(shown)}." if shown != lines else ""
     heading = caption(f"It printed {plural(len(lines), 'line')}.{rest}")
     return stack([heading, listing("\n".join(shown), is_ir=False)])

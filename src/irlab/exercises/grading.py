@@ -19,6 +19,7 @@ from irlab.ir.paste.losses import check_whole
 from irlab.ir.paste.repair import read_repaired
 from irlab.ir.signature import Signature
 from irlab.ir.types import Type
+from irlab.machine.arguments import Arguments
 from irlab.machine.interpreter import run_checked
 from irlab.machine.trace import Trace
 from irlab.sizes.rules import Sizes
@@ -40,6 +41,8 @@ class Round(NamedTuple):
 class _Run(NamedTuple):
     trace: Trace
     outcome: tuple[Any, ...]
+    undefined: Sequence[int] = ()
+    """For each argument's object, the bits that were left with no value."""
 
 
 class Grader:
@@ -100,7 +103,13 @@ class Grader:
         function = module.function(self.signature.name)
         sizes = api.sizes_for(module, round_.target, None)
         binding = self.bind(round_, function.signature, sizes)
-        run = run_checked(module, function, sizes, binding, MAX_STEPS)
+        undefined: list[int] = []
+
+        def conclude(result: Any, arguments: Arguments) -> Any:
+            undefined.extend(arguments.undefined_bits())
+            return result
+
+        run = run_checked(module, function, sizes, binding, MAX_STEPS, conclude)
         if run.fault:  # where it faults tells one overrun from another
             refused = [(a.offset, a.size) for a in run.accesses[-1:] if not a.allowed]
             return _Run(run, (run.fault.code, *refused))
@@ -111,7 +120,7 @@ class Grader:
             else bytes(binding.regions[item.region].data)
             for item in binding.objects
         ]
-        return _Run(run, (_comparable(run.result, names), len(run.poisoned), *contents))
+        return _Run(run, (_comparable(run.result, names), len(run.poisoned), *contents), undefined)
 
     @cached_property
     def linked_solution(self) -> Module:
@@ -158,10 +167,11 @@ class Grader:
         """The first round that goes wrong, or else the first that `rule` complains of."""
         module, traces = self._link(ir), {}
         for round_ in self.rounds:
-            traces[round_], outcome = self._run(module, round_)
-            if outcome != self._expected(round_).outcome:
-                draw = partial(self._draw, ir, round_, traces[round_])
-                return Miss(draw, (round_, outcome), cache(partial(self._outcomes, module)))
+            theirs, ours = self._run(module, round_), self._expected(round_)
+            traces[round_] = theirs.trace
+            if theirs.outcome != ours.outcome or _lacks_values(theirs, ours):
+                draw = partial(self._draw, ir, round_, theirs.trace)
+                return Miss(draw, (round_, theirs.outcome), cache(partial(self._outcomes, module)))
         for round_, trace in traces.items():
             if complaint := rule and rule(trace):
                 return complaint_miss(complaint, f"The input: {self._setting(round_)}.")
@@ -170,7 +180,7 @@ class Grader:
     def _outcomes(self, module: Module) -> list[object]:
         outcomes: list[object] = []
         for round_ in self.rounds:
-            trace, outcome = self._run(module, round_)
+            trace, outcome, _ = self._run(module, round_)
             outcomes.append(outcome)
             if trace.fault and trace.fault.code in ("limit", "unsupported"):
                 break
@@ -196,8 +206,16 @@ class Grader:
             if trace.fault and trace.fault.line > ir.count("\n") + 1:
                 parts.append(f"It goes wrong inside `{name}`, which line {line} calls.")
         theirs, ours = self._run(module, round_), self._expected(round_)
+        if _lacks_values(theirs, ours) and not theirs.trace.poisoned:
+            parts.append("Yours leaves undefined bits where there should be a value.")
         same_result = theirs.outcome[0] == ours.outcome[0]
         return stack([render(parts), difference(theirs.trace, ours.trace, same_result, MAX_STEPS)])
+
+
+def _lacks_values(theirs: _Run, ours: _Run) -> bool:
+    """Where the solution leaves bits undefined, as it may in padding, so may an answer."""
+    pairs = zip(theirs.undefined, ours.undefined, strict=False)  # a run that faults has none
+    return any(unset & ~excused for unset, excused in pairs)
 
 
 def _type_of(signature: Signature) -> list[Type]:

@@ -36,15 +36,20 @@ def complaint_miss(complaint: object, *context: object) -> Miss:
     return Miss(lambda: render([complaint, *context]), render(complaint).text)
 
 
+def raised_in(file: str | None, error: Exception) -> list[object]:
+    """The exception in words, and the last line of `file` that it passed through."""
+    told: list[object] = [f"This raises `{type(error).__name__}: {error}`"]
+    frames = traceback.extract_tb(error.__traceback__)
+    for frame in [frame for frame in frames if frame.filename == file][-1:]:
+        told += [f"on line {frame.lineno}:", listing(frame.line or frame.name, is_ir=False)]
+    return told
+
+
 def raised(error: Exception, answer: Any, rule: Callable[[Any], object] | None) -> Miss:
     """If the answer is a function that raised, its line and the call are shown too."""
-    complaint = f"This raises `{type(error).__name__}: {error}`"
     if not (isinstance(answer, FunctionType) and rule):
-        return complaint_miss(complaint)
-    context: list[object] = []
-    frames = traceback.extract_tb(error.__traceback__)
-    for frame in [f for f in frames if f.filename == answer.__code__.co_filename][-1:]:
-        context += [f"on line {frame.lineno}:", listing(frame.line or frame.name, is_ir=False)]
+        return complaint_miss(*raised_in(None, error))
+    complaint, *context = raised_in(answer.__code__.co_filename, error)
 
     # A traceback has only what the parameters were last set to, so watch the call once more.
     @wraps(answer)

@@ -6,7 +6,7 @@ import contextlib
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import Any
 
 from irlab.draw.code import listing
@@ -16,8 +16,8 @@ from irlab.errors import InputError, IrlabError, plural
 from irlab.exercises.grading import Grader
 from irlab.exercises.misses import Miss, complaint_miss, raised
 from irlab.exercises.puzzle_form import puzzle_form
-from irlab.exercises.stored_puzzle import load_fields
 from irlab.ir.module import Module
+from irlab.ir.paste.repair import read_repaired
 from irlab.machine.trace import Trace
 from irlab.sizes.targets import DEFAULT_TRIPLE
 
@@ -66,7 +66,7 @@ class Puzzle:
             passed, parts = True, [verdict(True, f"Solved.{tried}")]
         if reveal:
             parts.append(self._worked() if passed else self._help())
-        figure, form = stack(parts), partial(puzzle_form, vars(self), answer)
+        figure, form = stack(parts), partial(puzzle_form, self, answer)
         return Verdict(figure.html, figure.text, passed, mistake, form if reveal else str)
 
     def _miss(self, answer: Any) -> Miss | None:
@@ -75,13 +75,15 @@ class Puzzle:
                 answer = self.grader.accepted(answer)
                 if miss := self.grader.miss(answer, self.trace_rule):
                     return miss
-            complaint = self.module_rule and self.module_rule(Module(answer))
+            complaint = self.module_rule and self.module_rule(read_repaired(answer))
             complaint = complaint or (self.rule and self.rule(answer))
         except IrlabError as error:
-            if error.diagnostic.code == "exercise":
+            if error.diagnostic.code in ("exercise", "needs-llvm"):  # no fault of the answer's
                 raise
             return Miss(partial(render, error), error.diagnostic.message)
         except Exception as error:  # an answer may be the reader's own Python
+            if isinstance(error, ModuleNotFoundError) and error.name == "numpy":
+                raise  # a page loads it, and asks again
             return raised(error, answer, self.rule)
         return complaint_miss(complaint) if complaint else None
 
@@ -115,11 +117,6 @@ class Puzzle:
         heading = '<div class="il-heading">Puzzle</div>'
         markup = f'<div class="irlab-puzzle">{heading}\n{note(self.task).html}</div>'
         return Figure(markup, repr(self))._repr_html_()
-
-
-@lru_cache(maxsize=8)
-def load_puzzle(stored: str) -> Puzzle:
-    return Puzzle(**load_fields(stored))
 
 
 def _text_of(answer: Any) -> list[str] | None:

@@ -1,13 +1,15 @@
-"""A puzzle as text that a page can hold, to be graded where there is no LLVM and no NumPy."""
+"""A puzzle as text that a page can hold, with inputs that need no NumPy to be read back."""
 
 from __future__ import annotations
 
+import dataclasses
+import inspect
 import json
 import os
 import pkgutil
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +23,10 @@ from irlab.values.binding import Binding
 MAX_STORED = 150_000  # characters for one puzzle, so that its page stays light
 _TEXTS = ("task", "solution", "explanation", "hints", "mistakes", "shown_solution", "starter")
 _RULES = ("rule", "module_rule", "trace_rule")
-_SOLVE_AS_THE_PAGE_DOES = """import sys
-sys.modules["numpy"] = sys.modules["irlab.llvm.process"] = None
-from irlab.llvm.chosen import using
-from irlab.apps.page_backend import PageBackend
-from irlab.exercises.puzzles import load_puzzle
-with using(PageBackend()):
-    puzzle = load_puzzle(input())
-    sys.exit(not puzzle.check(puzzle.solution).passed)"""
+_SOLVE_AS_THE_PAGE_DOES = """import json, sys
+sys.modules.update(dict.fromkeys(["numba", "llvmlite", "irlab.llvm.process"]))
+from irlab.apps.page_puzzles import can_grade
+sys.exit(not can_grade(*json.load(sys.stdin)))"""
 
 
 class UnstorableError(Exception):
@@ -62,35 +60,50 @@ def _store_grader(grader: Grader) -> dict[str, Any]:
     return {"inputs": list(inputs.values()), "targets": grader.targets, "given": grader.given}
 
 
-def _import_name(rule: Any) -> str:
+def _is_packed(module: object) -> bool:
     """The book packs lessons/puzzles/ for its pages, and no other Python of the course."""
-    file = getattr(sys.modules.get(rule.__module__), "__file__", None) or ""
-    if "/lessons/puzzles/" not in Path(file).absolute().as_posix():
-        raise UnstorableError("Python code in the notebook judges it")
-    return f"{rule.__module__}:{getattr(rule, '__qualname__', '')}"
+    file = getattr(module, "__dict__", {}).get("__file__") or ""
+    return "/lessons/puzzles/" in Path(file).absolute().as_posix()
 
 
-def store_puzzle(fields: Mapping[str, Any]) -> str:
-    """Raises `UnstorableError` unless the stored puzzle's solution passes as it would in a page."""
-    if not isinstance(fields["solution"], str):
-        raise UnstorableError("its answer is Python")
-    data = {name: fields[name] for name in _TEXTS}
-    data |= {name: fields[name] and _import_name(fields[name]) for name in _RULES}
-    data["grader"] = fields["grader"] and _store_grader(fields["grader"])
+def _import_name(value: object) -> str:
+    """Of a rule or a puzzle that stands at the top of a packed module."""
+    for module in filter(_is_packed, list(sys.modules.values())):
+        for name, found in vars(module).items():
+            if found is value:
+                return f"{module.__name__}:{name}"
+    raise UnstorableError("Python code in the notebook judges it")
+
+
+def store_puzzle(puzzle: Any) -> str:
+    """Raises `UnstorableError` unless a page could grade the stored puzzle's solution."""
+    if isinstance(puzzle.solution, str):
+        fields = vars(puzzle)
+        data = {name: fields[name] for name in _TEXTS}
+        data |= {name: fields[name] and _import_name(fields[name]) for name in _RULES}
+        data["grader"] = puzzle.grader and _store_grader(puzzle.grader)
+        answer = puzzle.solution
+    elif inspect.isfunction(puzzle.solution) and puzzle.starter:
+        data, answer = {"import": _import_name(puzzle)}, puzzle.shown_solution
+    else:
+        raise UnstorableError("its answer is neither text nor a function with a starter")
     stored = json.dumps(data, separators=(",", ":"))
     if len(stored) > MAX_STORED:
         raise UnstorableError("its inputs are too large for a page")
     command = [sys.executable, "-c", _SOLVE_AS_THE_PAGE_DOES]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    trial = subprocess.run(command, input=stored.encode(), env=environment, capture_output=True)
-    if trial.returncode:
-        raise UnstorableError("it cannot be judged without NumPy or LLVM")
+    request = json.dumps([stored, answer]).encode()
+    if subprocess.run(command, input=request, env=environment, capture_output=True).returncode:
+        raise UnstorableError("judging it needs more than a browser has")
     return stored
 
 
 def load_fields(stored: str) -> dict[str, Any]:
-    """The rules' names are the lesson's own, stored in its page. No link or answer gets here."""
+    """The names to import are the lesson's own, stored in its page. No link or answer gets here."""
     data: dict[str, Any] = json.loads(stored)
+    if "import" in data:
+        puzzle = pkgutil.resolve_name(data["import"])
+        return {field.name: getattr(puzzle, field.name) for field in dataclasses.fields(puzzle)}
     data |= {name: data[name] and pkgutil.resolve_name(data[name]) for name in _RULES}
     grader = data["grader"] and _StoredGrader(data["solution"], **data["grader"])
     return data | {"alternatives": (), "grader": grader}

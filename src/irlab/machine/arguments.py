@@ -48,7 +48,8 @@ class Arguments:
         memory.charge(high - low)
         # In a browser `malloc` aligns a whole array only to 8, which is no fault of the program's.
         is_whole = region.align == NUMPY_ALIGNMENT
-        skew = (region.address + low) % (_HOST_MALLOC_ALIGNMENT if is_whole else region.align)
+        start = region.address % _HOST_MALLOC_ALIGNMENT if is_whole else region.address
+        skew = (start + low) % region.align
         base = memory.addresses.reserve(high - low + skew, region.align, objects[0].space) + skew
         storage, line = Storage.holding(region.data[low:high]), self._function.header.line
         if any(item.writable for item in objects):
@@ -86,6 +87,11 @@ class Arguments:
         """What a pointer to the run's own memory points to."""
         owner = next(a for a in self._state.memory.addresses.live if a.name == pointer.object)
         return self.decode(type_, self._state.codecs[type_].read(owner.storage, pointer.offset))
+
+    def undefined_bits(self) -> list[int]:
+        """For each object, a mask of the bits with no value. They are written back as zeros."""
+        placed = (self._allocations[item] for item in self._binding.objects)
+        return [int.from_bytes(a.storage.undefined[a.start : a.start + a.size]) for a in placed]
 
     def update_boxes(self) -> None:
         readers = [partial(self._read_lanes, storage) for storage in self._storages]

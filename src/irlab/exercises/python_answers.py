@@ -1,0 +1,40 @@
+"""A puzzle whose answer is a Python function, given as the source that was typed into a page."""
+
+from __future__ import annotations
+
+import linecache
+from collections.abc import Callable
+from typing import Any
+
+from irlab.errors import InputError, Place
+from irlab.exercises.misses import Miss, complaint_miss, raised_in
+from irlab.exercises.puzzles import Puzzle
+
+_FILE = "answer.py"
+# What a lesson has imported by the time that it sets such a puzzle.
+_IMPORTS = "import irlab\nimport numpy as np"
+
+
+class SourcePuzzle(Puzzle):
+    def _miss(self, answer: Any) -> Miss | None:
+        if isinstance(answer, str):
+            answer = _function_in(answer, self.solution.__name__)
+        return answer if isinstance(answer, Miss) else super()._miss(answer)
+
+
+def _function_in(source: str, name: str) -> Callable[..., Any] | Miss:
+    """Runs the source, as a cell would."""
+    names: dict[str, Any] = {"__name__": "__main__"}
+    exec(_IMPORTS, names)
+    # As a kernel does, so that a traceback can quote the line.
+    linecache.cache[_FILE] = (0, None, source.splitlines(keepends=True), _FILE)
+    try:
+        exec(compile(source, _FILE, "exec", dont_inherit=True), names)
+    except SyntaxError as error:
+        text, column = (error.text or "").rstrip(), (error.offset or 1) - 1
+        place = Place(error.lineno or 1, text[:column], text[column:])
+        return complaint_miss(InputError("python", f"this is not Python: {error.msg}", "", place))
+    except Exception as error:
+        return complaint_miss(*raised_in(_FILE, error))
+    function = names.get(name)
+    return function if callable(function) else complaint_miss(f"The answer must define `{name}`.")
