@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pygments.lexer import Lexer
+from pygments.lexers.c_cpp import CppLexer
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, String, Text
 from sphinx.application import Sphinx
@@ -17,11 +18,13 @@ import irlab
 from irlab.draw.figure import BOOK_VARIABLE
 from irlab.draw.style import style_sheet
 from irlab.exercises.prediction import script
+from irlab.ir.c_source import CSource, c_or_text
 from irlab.ir.parse.keywords import OPCODES, TOP_LEVEL
 from irlab.ir.parse.types import simple_type
 from irlab.ir.tokens import TOKEN, is_comment, is_name
 
 LOOKS_LIKE_IR = re.compile(r"^\s*(define |declare |%\S+ = )", re.MULTILINE)
+LONG_STRING = re.compile(r'(\w?"""\\?)(.*?)("""|)', re.DOTALL)
 
 
 class IRLexer(Lexer):
@@ -37,11 +40,13 @@ class IRLexer(Lexer):
 
 
 class LessonLexer(PythonLexer):
-    """Python, in which a string of IR is coloured as IR."""
+    """Python, in which a string of IR or of C is coloured as such."""
 
     def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, Any, str]]:
         if text.startswith("%%llvm"):
-            yield from IRLexer().get_tokens_unprocessed(text)
+            line, newline, body = text.partition("\n")
+            yield 0, Name.Decorator, line + newline
+            yield from (c_tokens(body) or IRLexer().get_tokens_unprocessed(body))
             return
         tokens = super().get_tokens_unprocessed(text)
         for is_string, group in groupby(tokens, lambda token: token[1] in String):
@@ -49,8 +54,16 @@ class LessonLexer(PythonLexer):
             joined = "".join(value for _, _, value in run)
             if is_string and "\n" in joined and LOOKS_LIKE_IR.search(joined):
                 yield from IRLexer().get_tokens_unprocessed(joined)
+            elif (quoted := LONG_STRING.fullmatch(joined)) and (code := c_tokens(quoted[2])):
+                yield from [(0, String, quoted[1]), *code, (0, String, quoted[3])]
             else:
                 yield from run
+
+
+def c_tokens(text: str) -> list[tuple[int, Any, str]]:
+    """Empty, unless the text is C or C++."""
+    is_c = isinstance(c_or_text(text), CSource)
+    return list(CppLexer().get_tokens_unprocessed(text)) if is_c else []
 
 
 def token_kind(token: str) -> Any:

@@ -4,34 +4,21 @@ import ast
 import re
 import shlex
 from typing import Any
-from urllib.parse import quote
 
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
-from irlab.apps.page_backend import PageBackend
-from irlab.apps.playground import COMMANDS, Question, figure_for
+from irlab.apps.playground import Question, figure_for
+from irlab.draw.invitation import OPENING, PLAYGROUND, as_words, fragment, invitation
 from irlab.errors import IrlabError, abridged
-from irlab.ir.c_source import CSource, c_or_text
-from irlab.llvm.chosen import using
 
 PAGE = "book/playground"
-INVITATION = "Open this in the playground"
+COMMAND_OF = {"record": "dtype", "optimize": "opt"}  # where a function has another name
 
 
 class Link(nodes.Inline, nodes.TextElement):
     """Stands for a link until it is known where its page lies."""
-
-
-def fragment(question: Question) -> str:
-    fields = question._asdict()
-    pairs = [
-        f"&{name}={quote(fields[name], safe='')}"
-        for name in ("command", "target", "options", "text")
-        if fields[name] != Question._field_defaults[name]
-    ]
-    return "v=1" + "".join(pairs)
 
 
 def from_line(line: str, text: str, default: str) -> Question:
@@ -55,12 +42,16 @@ def from_cell(source: str) -> Question | None:
                 return None
     except (SyntaxError, ValueError):
         return None
+    if command == "record" and not isinstance(text, str):
+        text = repr(text)
     if not isinstance(text, str) or None in named:
         return None
-    words = [word(value) for value in values]
     for name, value in named.items():
-        words += [f"--{name.replace('_', '-')}", word(value)] * (value is not None)
-    return Question(text.strip("\n"), command, shlex.join(words))
+        if value is not None:
+            values += [f"--{name.replace('_', '-')}", value]
+    return Question(
+        text.strip("\n"), COMMAND_OF.get(command, command), shlex.join(as_words(values))
+    )
 
 
 def literal(node: ast.expr, before: list[ast.stmt]) -> Any:
@@ -72,34 +63,24 @@ def literal(node: ast.expr, before: list[ast.stmt]) -> Any:
     return ast.literal_eval(node)
 
 
-def word(value: Any) -> str:
-    if isinstance(value, tuple | list):
-        return ",".join(map(str, value))
-    return "null" if value is None else str(value)
-
-
 def can_answer(question: Question) -> bool:
     """A diagnosis is an answer. A complaint about a variable of the notebook is not."""
-    if question.command not in ("auto", *COMMANDS) or isinstance(c_or_text(question.text), CSource):
-        return False
     try:
-        with using(PageBackend()):
-            figure_for(question)
+        figure_for(question)
     except IrlabError as error:
-        return error.diagnostic.code not in ("usage", "argument", "needs-llvm")
+        return error.diagnostic.code not in ("usage", "argument")
     return True
 
 
-def invitation(question: Question) -> nodes.paragraph:
-    link = Link("", INVITATION, fragment=fragment(question))
-    return nodes.paragraph("", "", link, classes=["irlab-invitation"])
+def link_to(question: Question) -> nodes.raw:
+    return nodes.raw("", f"<p>{invitation(fragment(**question._asdict())).html}</p>", format="html")
 
 
 class PlaygroundRole(SphinxRole):
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
-        question = Question(self.text.replace("\\n", "\n"))
-        title = f"{INVITATION}: {abridged(question.text)}"
-        return [Link("", "try it", fragment=fragment(question), title=title)], []
+        text = self.text.replace("\\n", "\n")
+        title = f"Open this in the playground: {abridged(text)}"
+        return [Link("", "try it", fragment=fragment(text), title=title)], []
 
 
 class PlaygroundExample(SphinxDirective):
@@ -113,7 +94,7 @@ class PlaygroundExample(SphinxDirective):
         if not can_answer(question):
             raise self.error("the playground cannot answer this: check the command and options")
         code = nodes.literal_block(question.text, question.text, language="llvm")
-        return [code, invitation(question)]
+        return [code, link_to(question)]
 
 
 def link_cells(app: Sphinx, tree: nodes.document) -> None:
@@ -127,19 +108,19 @@ def link_cells(app: Sphinx, tree: nodes.document) -> None:
             if part.get("nb_element") == "cell_code_source":
                 question = from_cell(part.astext())
                 if question and can_answer(question):
-                    cell.parent.insert(cell.parent.index(cell), invitation(question))
+                    cell.parent.insert(cell.parent.index(cell) + 1, link_to(question))
 
 
 def resolve_links(app: Sphinx, tree: nodes.document, page: str) -> None:
+    has_playground = PAGE in app.env.found_docs  # a reader's own contents may leave it out
+    address = f"{app.builder.get_relative_uri(page, PAGE)}#"
     for link in list(tree.findall(Link)):
-        if PAGE not in app.env.found_docs:  # a reader's own table of contents may leave it out
-            link.parent.remove(link)
-            continue
-        address = f"{app.builder.get_relative_uri(page, PAGE)}#{link['fragment']}"
-        reference = nodes.reference("", link.astext(), internal=True, refuri=address)
-        if "title" in link:
-            reference["reftitle"] = link["title"]
-        link.replace_self(reference)
+        uri, title = address + link["fragment"], link["title"]
+        reference = nodes.reference("", link.astext(), internal=True, refuri=uri, reftitle=title)
+        link.replace_self(reference if has_playground else [])
+    old, new = (PLAYGROUND, address) if has_playground else (OPENING, "<a hidden")
+    for raw in tree.findall(nodes.raw):
+        raw[:] = [nodes.Text(raw.astext().replace(old, new))]
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

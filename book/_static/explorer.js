@@ -24,7 +24,7 @@
       if (!control.options) fit(control, Object.keys(node).map(Number).sort((a, b) => a - b));
       node = node[control.options ? control.selectedIndex : control.value];
     }
-    explorer.querySelector(".il-view").innerHTML = node.figure.map((n) => lines[n]).join("\n");
+    explorer.querySelector(".il-view").innerHTML = node.figure.map((n) => lines[n]).join("");
   }
 
   document.addEventListener("click", (event) => {

@@ -1,6 +1,8 @@
 """The pieces from which lessons and explorers make their figures."""
 
 import re
+import shlex
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -8,6 +10,7 @@ from irlab import api
 from irlab.draw import figure as _figure
 from irlab.draw.code import listing
 from irlab.draw.figure import Figure
+from irlab.draw.invitation import as_words, fragment, invitation
 from irlab.draw.iterations import iteration_space
 from irlab.draw.plot import line_plot
 from irlab.draw.record import array_figure
@@ -29,6 +32,7 @@ __all__ = [
     "graph",
     "iteration_space",
     "line_plot",
+    "playground",
     "pointers",
     "records",
     "rejection",
@@ -104,6 +108,19 @@ def rejection(ir: api.Input, expect: str = "") -> Figure:
     if expect:
         raise AssertionError(f"LLVM accepts this IR, and was expected to say: {expect}")
     return _figure.verdict(True, "LLVM accepts this IR.")
+
+
+def playground(
+    command: str, text: api.Input, *words: object, target: str = "", what: str = "this"
+) -> Figure | None:
+    """A link that opens `irlab COMMAND TEXT WORDS...` in the playground. Only a book has one.
+
+    A word is an option, a number, `None` or a NumPy array. `what` names the text in the link.
+    """
+    if not _figure.in_book():
+        return None
+    body = textwrap.dedent(text_of(text)).strip("\n")
+    return invitation(fragment(body, command, shlex.join(as_words(words)), target), what)
 
 
 def records(array: Any, read: tuple[int, str] | None = None) -> Figure:

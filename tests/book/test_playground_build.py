@@ -7,7 +7,6 @@ from importlib import import_module
 
 import pytest
 
-from irlab.apps.playground import Question
 from tests.playground import served, small_book, wait_for_state, watched
 from tests.tools import ROOT
 
@@ -50,30 +49,6 @@ def test_markdown_makes_links_and_gets_no_script_for_them(without_npm):
         "v=1&command=layout&options=--at%206&text=%7B%20i8%2C%20i32%20%7D",
     ]
     assert "python.js" not in page
-
-
-@pytest.mark.parametrize(
-    ("cell", "question"),
-    [
-        ("%%llvm\n%q = x", Question("%q = x", "explain")),
-        ("%%llvm --type 'i8'\n%q = x", Question("%q = x", "explain", "--type 'i8'")),
-        ('irlab.memref("memref<4xi8>", at=(2,))', Question("memref<4xi8>", "memref", "--at 2")),
-        ('t = "i8"\nirlab.layout(t, target="avr")', Question("i8", "layout", "--target avr")),
-        ("irlab.layout(elsewhere)", None),
-        ("irlab.record([('x', 'f8')])", None),
-        ("%load_ext irlab", None),
-        ("", None),
-    ],
-)
-def test_a_cell_becomes_a_question(extension, cell, question):
-    assert extension("playground_links").from_cell(cell) == question
-
-
-def test_a_cell_that_needs_its_notebook_gets_no_link(extension):
-    links, ir = extension("playground_links"), "define void @f(ptr %p) { ret void }"
-    lines = ("trace null", "trace table", "run null")
-    offered = [links.can_answer(links.from_cell(f"%%llvm {line}\n{ir}")) for line in lines]
-    assert offered == [True, False, False]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from itertools import islice
 from typing import Any
 
@@ -12,6 +13,8 @@ from irlab.exercises.controls import Control
 from irlab.exercises.states import Controlled
 
 MAX_STATES = 1000
+# After a line of a figure, or of the text in a link to the playground, and before that text.
+_BREAK = re.compile(r"(?<=\n)|(?<=%0A)|(?=&amp;text=)")
 
 
 def static_html(explorer: Controlled) -> str:
@@ -31,7 +34,7 @@ def static_html(explorer: Controlled) -> str:
             if not control.text:
                 key = label if control.slider else list(control.options).index(label)
                 node = node.setdefault(key, {})
-        node["figure"] = [numbers.setdefault(line, len(numbers)) for line in figure.split("\n")]
+        node["figure"] = [numbers.setdefault(line, len(numbers)) for line in _BREAK.split(figure)]
     data = json.dumps(
         {"lines": list(numbers), "states": tree}, separators=(",", ":"), ensure_ascii=False
     )
