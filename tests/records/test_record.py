@@ -144,6 +144,6 @@ def test_written_offsets_are_kept_even_where_numpy_would_pick_them():
     assert irlab.record(text, align=True)["b"].offset == 1
 
 
-def test_a_field_whose_size_is_the_hosts_is_not_aligned_for_another_target():
+def test_a_dtype_with_the_hosts_sizes_is_not_aligned_for_another_target():
     with pytest.raises(irlab.InputError, match="another size on the target"):
-        irlab.record("u1,O", align=True, target="i686-linux-gnu")
+        irlab.record(np.dtype("u1,O"), align=True, target="i686-linux-gnu")

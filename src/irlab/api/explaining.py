@@ -19,11 +19,11 @@ from irlab.llvm.clang import ir_to_read
 from irlab.records.signs import has_dtype
 from irlab.result import Listing
 from irlab.sizes.rules import Sizes
-from irlab.source.given import SOURCE_NAME, type_called
-from irlab.source.types import SourceType
 
 if TYPE_CHECKING:
     import numpy as np
+
+    from irlab.source.types import SourceType
 
 
 def explain(
@@ -52,17 +52,22 @@ def explain(
         return Explanation((), (error.diagnostic,), chosen)
     pointee: Type | SourceType | None = None
     if type is not None:
-        pointee, sizes = _pointee(type, module, sizes)
+        pointee, sizes = _pointee(type, module, sizes, target or module.triple)
     explanation = explain_module(module, sizes, triple_for(module, target), function, pointee)
     return explanation.with_prose(module.prose).with_compilation(compilation)
 
 
-def _pointee(given: Any, module: Module, sizes: Sizes) -> tuple[Type | SourceType, Sizes]:
+def _pointee(
+    given: Any, module: Module, sizes: Sizes, triple: str | None
+) -> tuple[Type | SourceType, Sizes]:
     """What `explain`'s `type` stands for, and sizes that know the definitions around it."""
+    from irlab.source.given import SOURCE_NAME, type_called
+
     if not isinstance(given, str | bytes | os.PathLike) or has_dtype(text_of(given)):
         from irlab.records.source_type import source_type
 
-        return source_type(record(given, datalayout=sizes.datalayout.text).dtype), sizes
+        described = record(given, target=triple, datalayout=sizes.datalayout.text)
+        return source_type(described.dtype), sizes
     try:
         pointee, named = read_type_with_definitions(given)
     except InputError:

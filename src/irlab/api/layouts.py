@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, overload
 
 from irlab.api.reading import Input, sizes_for
@@ -14,6 +16,7 @@ from irlab.ir.inputs import text_of
 from irlab.ir.paste.read import read_types
 from irlab.several import answer_each
 from irlab.sizes.layout import Comparison, Layout, lay_out, lay_out_others
+from irlab.sizes.targets import DEFAULT_TRIPLE, known_targets
 
 if TYPE_CHECKING:
     import numpy as np
@@ -83,35 +86,47 @@ def record(
     """Where the fields of a NumPy record lie, Numba's type for it, and the struct that matches.
 
     `align` pads the fields as the target's C compiler would, unless their offsets are explicit.
+    A type such as `long` has the target's size, unless it comes in a dtype that is already made.
     """
     import numpy as np
 
-    from irlab.llvm.numba_ir import numba_type
     from irlab.records.alignment import aligned
     from irlab.records.record import describe_record
+    from irlab.records.scalars import Target
     from irlab.records.script import WrittenDtype, read_dtypes
-    from irlab.records.syntax import has_offsets, make_dtype
+    from irlab.records.specs import has_offsets, make_dtype
 
     sizes = sizes_for(None, target, datalayout)
+    is_default = sizes.datalayout.text == known_targets()[DEFAULT_TRIPLE]
+    chosen = Target(sizes, target or (DEFAULT_TRIPLE if is_default else ""))
 
     def describe(written: WrittenDtype) -> Record:
-        if isinstance(parsed := written.dtype, InputError):
-            raise parsed
-        alignment = None
+        if isinstance(made := written.dtype, InputError):
+            raise made
         if align or target is not None or datalayout is not None:
-            parsed, alignment = aligned(parsed, sizes, align, written.fixed)
-        described = describe_record(parsed, sizes, alignment)
-        type_, why_not = numba_type(parsed)
-        return replace(described, numba_type=type_, why_no_numba=why_not, name=written.name)
+            made = aligned(made, chosen, align, written.fixed)
+        return _with_numbas_type(replace(describe_record(made, sizes), name=written.name))
 
     if not isinstance(dtype, str | os.PathLike):
         spec = dtype.dtype if isinstance(dtype, np.ndarray | np.void) else dtype
-        given = WrittenDtype(make_dtype(spec, False, align), fixed=has_offsets(spec))
+        given = WrittenDtype(make_dtype(spec, False, chosen, align), fixed=has_offsets(spec))
         return answer_each([given], describe)
     try:
-        return answer_each(read_dtypes(text_of(dtype), align), describe)
+        return answer_each(read_dtypes(text_of(dtype), align, chosen), describe)
     except InputError as error:
         raise error.about("dtype") from None
+
+
+def _with_numbas_type(record: Record) -> Record:
+    from irlab.llvm.numba_ir import numba_type
+    from irlab.records.record import scalars_in, stand_in
+
+    if not find_spec("numba") or any(map(stand_in, scalars_in(record.dtype))):
+        return record
+    # A Numba that ran on the target would find that byte order native.
+    is_foreign = record.sizes.datalayout.byte_order != sys.byteorder
+    type_, why_not = numba_type(record.dtype.newbyteorder() if is_foreign else record.dtype)
+    return replace(record, numba_type=type_, why_no_numba=why_not)
 
 
 @overload

@@ -37,14 +37,18 @@ def record_figure(record: Record) -> Figure:
             Figure(picture, byte_map(spans, record.size)),
             parts_table(sorted(parts, key=lambda part: part.offset)),
             note(f"{summary} {struct}"),
-            note(
-                f"Numba's type for it is `{record.numba_type}`."
-                if record.numba_type
-                else f"Numba refuses it: {record.why_no_numba}."
-            ),
+            note(_numbas_answer(record)),
             *target,
         ]
     )
+
+
+def _numbas_answer(record: Record) -> str:
+    if record.numba_type:
+        return f"Numba's type for it is `{record.numba_type}`."
+    if record.why_no_numba:
+        return f"Numba refuses it: {record.why_no_numba}."
+    return "Numba's type for it is not shown: that takes a Numba that runs on the target."
 
 
 def array_figure(
@@ -101,6 +105,6 @@ def _cells(record: Record, start: int, chosen: RecordField | None) -> list[Cell]
 
 def _description(leaf: RecordField) -> str:
     text = f"`{leaf.description}`"
-    if not leaf.dtype.base.isnative:
+    if leaf.is_swapped:
         text += ", byte-swapped"
     return text + (f", also called “{abridged(leaf.title, 40)}”" if leaf.title else "")

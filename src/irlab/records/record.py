@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irlab.errors import InputError, abridged
 from irlab.ir.types import Array, Float, Int, Ptr, Struct, Type
@@ -16,6 +16,17 @@ if TYPE_CHECKING:
     import numpy as np
 
 FLOATS = {2: "half", 4: "float", 8: "double"}
+# Keys of a dtype's metadata. A pasted dtype can have only strings and numbers for keys.
+STAND_IN: Any = ("irlab", "stand-in")
+ALIGNMENT: Any = ("irlab", "alignment")
+
+
+class StandIn(NamedTuple):
+    """A target's scalar type that this NumPy lacks. It is the metadata of as many plain bytes."""
+
+    kind: str
+    str: str
+    name: str
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,8 @@ class RecordField:
     type: Type
     """An LLVM type with the same bytes."""
     title: str | None = None
+    is_swapped: bool = False
+    """Whether its byte order is not the target's."""
 
     @property
     def end(self) -> int:
@@ -34,10 +47,10 @@ class RecordField:
 
     @property
     def description(self) -> str:
-        base = self.dtype.base
-        name = base.name if base.kind in "biufc" and base.isnative else base.str.lstrip("|")
+        base = stand_in(self.dtype.base) or self.dtype.base
+        name = base.name if base.kind in "biufc" and not self.is_swapped else base.str.lstrip("|")
         shape = "".join(f"[{length}]" for length in self.dtype.shape)
-        return ("record" if base.names is not None else name) + shape
+        return ("record" if self.dtype.base.names is not None else name) + shape
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,7 +67,7 @@ class Record(OneOfSeveral):
     why_no_struct: str
     sizes: Sizes = field(compare=False)
     numba_type: str | None = None
-    """The LLVM type that the installed Numba gives it, unless it refuses."""
+    """The LLVM type that the installed Numba gives it, unless it refuses or cannot be asked."""
     why_no_numba: str = ""
     name: str = ""
     """The variable that a script assigns it to."""
@@ -71,12 +84,32 @@ class _NoStructError(Exception):
     pass
 
 
-def describe_record(dtype: np.dtype[Any], sizes: Sizes, align: int | None = None) -> Record:
-    """`align` is the record's on the target, if that may differ from the host's."""
+def stand_in(dtype: np.dtype[Any]) -> StandIn | None:
+    return (dtype.metadata or {}).get(STAND_IN)
+
+
+def alignment_of(dtype: np.dtype[Any]) -> int:
+    """On the target that the dtype was made for."""
+    if dtype.subdtype:
+        return alignment_of(dtype.base)
+    return int((dtype.metadata or {}).get(ALIGNMENT, dtype.alignment))
+
+
+def scalars_in(dtype: np.dtype[Any]) -> Iterator[np.dtype[Any]]:
+    if dtype.subdtype:
+        yield from scalars_in(dtype.base)
+    elif dtype.names is None:
+        yield dtype
+    for name in dtype.names or ():
+        yield from scalars_in(dtype[name])
+
+
+def describe_record(dtype: np.dtype[Any], sizes: Sizes) -> Record:
     if dtype.names is None:
+        written = _field(sizes, "", dtype, 0).description
         raise InputError(
             "not-a-record",
-            f"`{abridged(dtype)}` has no named fields, so it is no record",
+            f"`{abridged(written)}` has no named fields, so it is no record",
             "A record dtype looks like `[('x', 'f8'), ('n', 'i2')]`.",
         )
     try:
@@ -84,7 +117,7 @@ def describe_record(dtype: np.dtype[Any], sizes: Sizes, align: int | None = None
     except _NoStructError as problem:
         struct, why = None, str(problem)
     leaves = tuple(_leaves(dtype, sizes, "", 0))
-    align = align or dtype.alignment
+    align = alignment_of(dtype)
     gaps = tuple(_gaps(dtype.itemsize, align, leaves))
     return Record(
         dtype,
@@ -110,12 +143,16 @@ def _fields(dtype: np.dtype[Any], sizes: Sizes) -> tuple[RecordField, ...]:
     # By `names`: `fields` has a second entry for each title.
     by_key: Any = dtype.fields
     entries: list[Any] = [(name, *by_key[name]) for name in dtype.names or ()]
-    return tuple(
-        RecordField(
-            name, offset, member.itemsize, member, _type_or_bytes(member, sizes), *map(str, title)
-        )
-        for name, member, offset, *title in entries
-    )
+    return tuple(_field(sizes, *entry) for entry in entries)
+
+
+def _field(
+    sizes: Sizes, name: str, dtype: np.dtype[Any], offset: int, title: object = None
+) -> RecordField:
+    foreign_order = "<" if sizes.datalayout.big_endian else ">"
+    is_swapped = any((stand_in(one) or one).str[0] == foreign_order for one in scalars_in(dtype))
+    type_, titled = _type_or_bytes(dtype, sizes), None if title is None else str(title)
+    return RecordField(name, offset, dtype.itemsize, dtype, type_, titled, is_swapped)
 
 
 def _leaves(dtype: np.dtype[Any], sizes: Sizes, prefix: str, start: int) -> Iterator[RecordField]:
@@ -135,7 +172,7 @@ def _gaps(size: int, record_align: int, leaves: tuple[RecordField, ...]) -> Iter
     end = 0
     for leaf in sorted(leaves, key=lambda leaf: leaf.offset):
         if leaf.offset > end:
-            align = min(leaf.dtype.alignment, record_align)
+            align = min(alignment_of(leaf.dtype), record_align)
             why = reason(end, leaf.offset, align, f"`{leaf.name}` must start")
             yield Gap(end, leaf.offset - end, why)
         end = max(end, leaf.end)
@@ -166,7 +203,7 @@ def llvm_type(dtype: np.dtype[Any], sizes: Sizes) -> Type:
         return Float(FLOATS[size])
     if dtype.kind == "c" and size // 2 in FLOATS:
         return Struct([Float(FLOATS[size // 2])] * 2)
-    if dtype.kind == "O" and sizes.measure(Ptr()).size == size:
+    if (stand_in(dtype) or dtype).kind == "O" and sizes.measure(Ptr()).size == size:
         return Ptr()
     return Array(size // 4, Int(32)) if dtype.kind == "U" else Array(size, Int(8))
 

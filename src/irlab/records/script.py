@@ -13,8 +13,11 @@ import numpy as np
 
 from irlab.errors import InputError, Place
 from irlab.ir.paste.margins import strip_margins
+from irlab.records.record import alignment_of
+from irlab.records.scalars import Target
 from irlab.records.signs import FORMATS
-from irlab.records.syntax import HINT, Literals, has_offsets, is_dtype_call, make_dtype
+from irlab.records.specs import has_offsets, make_dtype
+from irlab.records.syntax import HINT, Literals, is_dtype_call
 
 _MAX_TEXT = 2**20
 _FORMATS = re.compile(r"\s*[<>=|(]?[\w?][\w \t,<>=|?()\[\]]*\s*")  # such as `i4, f8`
@@ -43,18 +46,18 @@ class WrittenDtype:
         return self.name or "dtype"
 
 
-def read_dtypes(text: str, align: bool) -> list[WrittenDtype]:
+def read_dtypes(text: str, align: bool, target: Target) -> list[WrittenDtype]:
     """Those that cannot be read, and then the others in the order of the text."""
     if len(text) > _MAX_TEXT:
         raise InputError("limit", "the dtype is over the limit of 1 MiB")
     if _FORMATS.fullmatch(text) and not _CODE.search(text):
-        return [WrittenDtype(make_dtype(text.strip(), False))]
+        return [WrittenDtype(make_dtype(text.strip(), False, target))]
     text = "\n".join(re.sub(r"^\s*\.\.\.:? ", "", row) for row in strip_margins(text).rows)
     if not text.strip():
         raise InputError("empty", "the input is empty", HINT)
     try:
         tree, faults = _parse(text)
-        return _Script(tree, align).dtypes(faults)
+        return _Script(tree, align, target).dtypes(faults)
     except (RecursionError, MemoryError):
         raise InputError("limit", "the dtype is nested too deeply") from None
     except OverflowError as error:
@@ -103,9 +106,9 @@ def _closing(text: str, start: int) -> int:
 class _Script:
     """Goes through the statements in order. A name stands for the literal last assigned to it."""
 
-    def __init__(self, tree: ast.Module, align: bool) -> None:
-        self._tree, self._align = tree, align
-        self._literals = Literals()
+    def __init__(self, tree: ast.Module, align: bool, target: Target) -> None:
+        self._tree, self._align, self._target = tree, align, target
+        self._literals = Literals(target)
         self._found: dict[ast.expr, WrittenDtype] = {}
         names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
         self._used = {name.id for name in names if isinstance(name.ctx, ast.Load)}
@@ -119,7 +122,7 @@ class _Script:
             if isinstance(one.dtype, InputError):
                 found.append(one)
             elif one.dtype.names and node not in self._literals.used_lists:
-                key = one.dtype, one.dtype.isalignedstruct
+                key = one.dtype, alignment_of(one.dtype)
                 if one.name or key not in listed:
                     found.append(one)
                 listed.add(key)
@@ -177,7 +180,7 @@ class _Script:
     def _read(self, node: ast.expr, name: str) -> WrittenDtype:
         try:
             spec, align = self._literals.spec(node)
-            dtype = make_dtype(spec, align, self._align)
+            dtype = make_dtype(spec, align, self._target, self._align)
         except InputError as error:
             return WrittenDtype(InputError.of(error.diagnostic, Place(node.lineno)), name)
         return WrittenDtype(dtype, name, has_offsets(spec))

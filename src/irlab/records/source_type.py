@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from irlab.records.record import stand_in
 from irlab.source.types import Contents, Member, Scalar, SourceType, StructType, array_of
 
 
@@ -14,8 +15,9 @@ def source_type(dtype: np.dtype[Any]) -> SourceType:
             array = array_of(array, count)
         return array
     if dtype.names is None:
-        is_divisible = dtype.kind in "cSUV"
-        return (SourceType if is_divisible else Scalar)(dtype.name, dtype.itemsize)
+        scalar = stand_in(dtype) or dtype
+        is_divisible = scalar.kind in "cSUV"
+        return (SourceType if is_divisible else Scalar)(scalar.name, dtype.itemsize)
     fields: Any = dtype.fields
     members = [
         Member(name, source_type(dtype[name]), fields[name][1], dtype[name].itemsize)

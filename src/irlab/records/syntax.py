@@ -1,36 +1,20 @@
 """The values that a dtype is written with. The text is parsed, and never evaluated."""
 
 import ast
-import warnings
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from irlab.errors import InputError, abridged
+from irlab.records.scalars import TARGET_NAMES, Target
+from irlab.records.specs import make_dtype
 
 HINT = "A dtype looks like `[('x', 'f8'), ('n', 'i2')]`, or `np.dtype(...)` around that."
 _BUILT_IN = {kind.__name__: kind for kind in (int, float, complex, bool, str, bytes, object)}
 _ONLY_READ = ("dtype", "print", "len")
 # Names that each hold the one before twice would otherwise make a dtype of any size.
 _MOST_CHARACTERS_BY_NAME = 100_000
-
-
-def make_dtype(spec: Any, align: bool, will_align: bool = False) -> np.dtype[Any]:
-    """`align` is NumPy's. `will_align` says that the caller goes on to align the fields itself."""
-    # A dictionary's `itemsize` would later make the offsets look explicit.
-    align = align or (will_align and isinstance(spec, dict) and not has_offsets(spec))
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            dtype: np.dtype[Any] = np.dtype(spec, align=bool(align))
-    except (TypeError, ValueError, KeyError, IndexError, OverflowError, SyntaxError) as error:
-        raise InputError("dtype", f"NumPy makes no dtype of this: {abridged(error, 200)}") from None
-    return dtype
-
-
-def has_offsets(spec: Any) -> bool:
-    """A dictionary without `names` gives each field as a type and an offset."""
-    return isinstance(spec, dict) and ("offsets" in spec or "names" not in spec)
 
 
 def is_dtype_call(node: ast.expr) -> bool:
@@ -46,7 +30,8 @@ class _Variable(NamedTuple):
 class Literals:
     """Reads literals, in which a name may stand for an earlier one."""
 
-    def __init__(self) -> None:
+    def __init__(self, target: Target) -> None:
+        self._target = target
         self._variables: dict[str, _Variable | None] = {}  # `None` where the value is not known
         self._changed: dict[int, _Variable] = {}  # by identity, since a list may have two names
         self._characters = 0
@@ -111,13 +96,16 @@ class Literals:
                 pairs = zip(keys, values, strict=True)
                 return {self._value(key): self._value(value) for key, value in pairs if key}
             case ast.Call() if is_dtype_call(node):
-                return make_dtype(*self.spec(node))
+                return make_dtype(*self.spec(node), self._target)
             case ast.Name(name) if name in self._variables:
                 variable = self._variables[name]
                 if variable and id(variable.value) not in self._changed:
                     return self._use(variable)
             case ast.Name() | ast.Attribute():
                 name = _name(node)
+                # `np.intp` would be the host's type. A code such as `l` or `f16` names no type.
+                if name in TARGET_NAMES and len(name) > 3:
+                    return name
                 kind = _BUILT_IN.get(name) or vars(np).get(name)
                 if isinstance(kind, type) and (name in _BUILT_IN or issubclass(kind, np.generic)):
                     return kind

@@ -79,11 +79,12 @@ class Binding:
 
     def view(self, item: Object, offset: int, layout: Strided) -> Any:
         """The elements that lie `offset` bytes past an argument's first, in the caller's memory."""
-        data, start = self.regions[item.region].data, item.first + offset + layout.span.start
-        if layout.span and not 0 <= start <= len(data) - len(layout.span):
+        data, span = self.regions[item.region].data, layout.span
+        start, stop = item.first + offset + span.start, item.first + offset + span.stop
+        if span and not 0 <= start <= stop <= len(data):
             message = f"the result reaches outside the buffer behind `{item.name}`"
             raise RunError("out-of-bounds", message)
-        part = data[start : start + len(layout.span)]
+        part = data[start:stop]
         return layout.over(part if item.writable else part.toreadonly())
 
 
