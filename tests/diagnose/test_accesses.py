@@ -93,3 +93,22 @@ def test_an_old_byval_copies_what_its_pointer_points_to():
 def test_the_given_type_may_be_a_dtype(dtype):
     (gep,) = irlab.explain("%q = getelementptr i8, ptr %p, i64 1", type=dtype).geps
     assert gep.source.path.startswith("f1")
+
+
+def messages(ir):
+    return [diagnostic.message for diagnostic in irlab.explain(ir).diagnostics]
+
+
+def test_the_number_of_elements_in_an_alloca_is_unsigned():
+    ir = "%a = alloca i8, i8 -1\n%q = getelementptr i8, ptr %a, i64 {}\nstore i8 0, ptr %q"
+    assert messages(ir.format(254)) == []
+    assert messages(ir.format(255)) == ["1 byte is accessed at offset 255, and `%a` has 255 bytes"]
+
+
+def test_an_access_counts_only_for_the_gep_above_it_when_a_paste_reuses_a_name():
+    ir = """%a = alloca [8 x i8]
+    %q = getelementptr i8, ptr %a, i64 7
+    store i8 0, ptr %q
+    %q = getelementptr i8, ptr %a, i64 0
+    store i64 0, ptr %q"""
+    assert messages(ir) == []

@@ -254,3 +254,8 @@ assert 'irlab.ir.mlir' not in sys.modules
 str(irlab.explain({GEP!r}))
 assert 'irlab.ir.mlir' in sys.modules and not {{'numpy', 'llvmlite'}} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_constant_of_very_many_empty_arrays_is_not_written_out():
+    text = "llvm.mlir.global @t(dense<1> : tensor<0xi8>) : !llvm.array<9999999999 x array<0 x i8>>"
+    assert read_paste(text).source.text.endswith("[9999999999 x [0 x i8]] zeroinitializer")

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from irlab.diagnose.objects import KnownObject, Objects
+from irlab.diagnose.objects import KnownObject, Objects, element_count, unsigned
 from irlab.errors import InputError
 from irlab.gep.offset import Offset, scaled
 from irlab.gep.routes import Address, address_of
 from irlab.gep.source_names import SourceNames
 from irlab.ir.instructions import Access, Alloca, Call, Instruction, Operand
-from irlab.ir.types import Array, Int, Type
+from irlab.ir.types import Array, Type
 from irlab.sizes.layout import locate
 from irlab.sizes.rules import Sizes
 from irlab.source.names import SourceName
@@ -106,8 +106,8 @@ def accesses_of(
     elif isinstance(instruction, Call) and (copy := _copy_name(instruction)):
         destination, source, length, *_ = instruction.arguments
         if copy != "memset":
-            yield access(copy, "load", source, scaled(_count(length), 1))
-        yield access(copy, "store", destination, scaled(_count(length), 1))
+            yield access(copy, "load", source, scaled(unsigned(length), 1))
+        yield access(copy, "store", destination, scaled(unsigned(length), 1))
 
 
 def _copy_name(call: Call) -> str | None:
@@ -115,18 +115,10 @@ def _copy_name(call: Call) -> str | None:
     return match[1] if match and len(call.arguments) >= 3 else None
 
 
-def _count(operand: Operand) -> int | str:
-    """A length or a number of elements is unsigned."""
-    if isinstance(operand.value, int) and isinstance(operand.type, Int):
-        return operand.value % (1 << operand.type.bits)
-    return operand.spelling
-
-
 def _extent(instruction: Alloca | Access, sizes: Sizes) -> Offset | None:
     with contextlib.suppress(InputError):
         measure = sizes.measure(instruction.memory_type)
         if isinstance(instruction, Access):
             return scaled(1, measure.store_size, measure.scalable)
-        count = _count(instruction.operands[0]) if instruction.operands else 1
-        return scaled(count, measure.size, measure.scalable)
+        return scaled(element_count(instruction), measure.size, measure.scalable)
     return None

@@ -1,13 +1,13 @@
 """Addresses, casts and accesses that leave their object."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 from irlab.diagnose.accesses import StaticAccess
 from irlab.diagnose.objects import KnownObject, Objects
 from irlab.errors import Diagnostic, InputError, abridged, plural
 from irlab.gep.explained import Gep
-from irlab.gep.routes import Address
+from irlab.gep.routes import Address, defining
 from irlab.ir.instructions import Access, GetElementPtr, Instruction
 from irlab.ir.parse.keywords import ACCESS_OPCODES
 from irlab.ir.tokens import Span
@@ -20,22 +20,14 @@ _ONE_WHOLE_STEP = (
 )
 
 
-def geps_out_of_bounds(known: Mapping[Gep, KnownObject], objects: Objects) -> dict[Gep, Diagnostic]:
-    pointers = {gep.name or "getelementptr" for gep in known}
-    widest = _widest_accesses(pointers, objects) if pointers else {}
-    warnings = {
-        gep: _gep_out_of_bounds(gep, its, widest.get(gep.name or gep.instruction.opcode_span, 0))
-        for gep, its in known.items()
-    }
-    return {gep: warning for gep, warning in warnings.items() if warning}
-
-
-def _gep_out_of_bounds(gep: Gep, known: KnownObject, accessed: int) -> Diagnostic | None:
+def gep_out_of_bounds(gep: Gep, known: KnownObject, accessed: int) -> Diagnostic | None:
+    """`accessed` counts the bytes of the widest access through it."""
     if gep.chain.scales:
         return None
     offset, has = gep.chain.constant, f"`{gep.chain.base}` has {plural(known.size, 'byte')}"
     if accessed and not 0 <= offset <= known.size - accessed:
-        message = f"{plural(accessed, 'byte')} are accessed at offset {offset}, and {has}"
+        verb = "is" if accessed == 1 else "are"
+        message = f"{plural(accessed, 'byte')} {verb} accessed at offset {offset}, and {has}"
     elif offset > known.size or (offset < 0 and "inbounds" in gep.flags):
         message = f"this address is at offset {offset}, and {has}"
     else:
@@ -45,16 +37,17 @@ def _gep_out_of_bounds(gep: Gep, known: KnownObject, accessed: int) -> Diagnosti
     return gep.instruction.opcode_span.warning("out-of-bounds", message, hint)
 
 
-def _widest_accesses(pointers: set[str], objects: Objects) -> dict[str | Span, int]:
-    """In bytes, through each pointer: by its name, or by where its constant expression is."""
-    widest: dict[str | Span, int] = {}
-    for access in objects.scope.instructions(ACCESS_OPCODES, naming=pointers):
+def widest_accesses(geps: Iterable[Gep], objects: Objects) -> dict[Span, int]:
+    """In bytes, by the GEP's `opcode_span`. Only the accesses that name one of them are read."""
+    _, scope, sizes = objects
+    tokens = {gep.name or "getelementptr" for gep in geps}
+    widest: dict[Span, int] = {}
+    for access in scope.instructions(ACCESS_OPCODES, naming=tokens) if tokens else ():
         assert isinstance(access, Access)
-        pointer = access.pointer.value
-        key = pointer.opcode_span if isinstance(pointer, GetElementPtr) else str(pointer)
         with contextlib.suppress(InputError):
-            size = objects.sizes.measure(access.memory_type).store_size
-            widest[key] = max(widest.get(key, 0), size)
+            if isinstance(gep := defining(scope, access.pointer.value, access.span), GetElementPtr):
+                size = sizes.measure(access.memory_type).store_size
+                widest[gep.opcode_span] = max(widest.get(gep.opcode_span, 0), size)
     return widest
 
 

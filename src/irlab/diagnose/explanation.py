@@ -22,6 +22,7 @@ from irlab.gep.source_names import SourceNames
 from irlab.ir.function import Function, Scope
 from irlab.ir.module import Module
 from irlab.ir.parse.keywords import OPCODES
+from irlab.ir.paste.old_calls import without_old_calls
 from irlab.ir.signature import Signature
 from irlab.ir.types import Named, Type
 from irlab.result import Result
@@ -65,6 +66,7 @@ def explain_module(
     function: str | None = None,
     given: Type | SourceType | None = None,
 ) -> Explanation:
+    module = without_old_calls(module)
     pointee, source_type = (given, None) if isinstance(given, Type) else (None, given)
     if pointee is not None and sizes.measure(pointee).scalable:
         raise InputError("scalable", f"which part of `{pointee}` an offset is in depends on vscale")

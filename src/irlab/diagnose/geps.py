@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from irlab.diagnose.bounds import geps_out_of_bounds
+from irlab.diagnose.bounds import gep_out_of_bounds, widest_accesses
 from irlab.diagnose.indices import changed_index, missing_zero, zero_behind_error
 from irlab.diagnose.names import check_operand_type
 from irlab.diagnose.objects import Objects
@@ -45,9 +45,12 @@ def gep_warnings(geps: Sequence[Gep], objects: Objects) -> Iterator[Diagnostic]:
     known = {
         gep: its for gep in geps if (its := objects.named(gep.chain.base, gep.instruction.span))
     }
-    outside = geps_out_of_bounds(known, objects)
+    widest = widest_accesses(known, objects)
     for gep in geps:
         yield from filter(None, (changed_index(gep, step) for step in gep.walk.steps))
         # A missing zero leads out of bounds too, and is the more helpful thing to say.
-        placed = missing_zero(gep, known.get(gep)) or outside.get(gep)
-        yield from filter(None, (pointee_mismatch(gep.instruction), placed))
+        misplaced = missing_zero(gep, known.get(gep))
+        if not misplaced and gep in known:
+            accessed = widest.get(gep.instruction.opcode_span, 0)
+            misplaced = gep_out_of_bounds(gep, known[gep], accessed)
+        yield from filter(None, (pointee_mismatch(gep.instruction), misplaced))

@@ -30,7 +30,7 @@ def constant(text: str, type_: Type) -> str:
     lanes = [_scalar(one, lane) for one in written]
     if len(lanes) not in (1, count):
         raise InputError("syntax", f"`{abridged(type_)}` has {count} elements, not {len(lanes)}")
-    if set(lanes) <= {"0", "0.0", "false"}:
+    if not count or set(lanes) <= {"0", "0.0", "false"}:
         return "zeroinitializer"
     check_size(count * (len(lanes[0]) + len(lane.text) + 3))
     return _aggregate(type_, iter(lanes) if lanes[1:] else repeat(lanes[0]))

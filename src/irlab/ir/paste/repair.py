@@ -9,6 +9,7 @@ from irlab.ir.instructions import Access, GetElementPtr
 from irlab.ir.module import Module
 from irlab.ir.parse.cursor import Cursor
 from irlab.ir.parse.statements import Statement
+from irlab.ir.paste.old_calls import without_old_calls
 from irlab.ir.paste.read import read_paste
 
 
@@ -24,7 +25,8 @@ def read_repaired(ir: object) -> Module:
 
 
 def repaired(module: Module) -> Module:
-    """With the types that LLVM 3.7 made explicit, and without metadata that is not defined."""
+    """With types written as they are since LLVM 3.7, and without metadata that is not defined."""
+    module = without_old_calls(module)
     edits = [edit for s in module.statements() for edit in _dangling_metadata(module, s)]
     if "*" in module.source.tokens:
         edits += (edit for scope in module.scopes for edit in _missing_types(scope))
