@@ -19,18 +19,18 @@ from irlab.sizes.targets import ASSUMED
 def module_warnings(
     module: Module, geps: Sequence[Gep], accesses: Iterable[StaticAccess], sizes: Sizes
 ) -> Iterator[Diagnostic]:
-    if not any(map(no_source_type, geps)) and (old_load := no_loaded_type(accesses)):
+    if not any(map(_no_source_type, geps)) and (old_load := _no_loaded_type(accesses)):
         yield old_load
     checks: list[Callable[[Gep], Diagnostic | None]]
-    checks = [no_source_type, typed_pointer, partial(late_type, module)]
+    checks = [_no_source_type, _typed_pointer, partial(_late_type, module)]
     if sizes.datalayout.origin == ASSUMED:
-        checks.append(partial(no_datalayout, Sizes(DataLayout(""), sizes.definitions)))
+        checks.append(partial(_no_datalayout, Sizes(DataLayout(""), sizes.definitions)))
     for check in checks:
         if first := next(filter(None, map(check, geps)), None):
             yield first
 
 
-def no_source_type(gep: Gep) -> Diagnostic | None:
+def _no_source_type(gep: Gep) -> Diagnostic | None:
     if not gep.instruction.lacks_source_type:
         return None
     base = gep.instruction.base
@@ -39,7 +39,7 @@ def no_source_type(gep: Gep) -> Diagnostic | None:
     return base.span.warning("old-syntax", message, hint)
 
 
-def no_loaded_type(accesses: Iterable[StaticAccess]) -> Diagnostic | None:
+def _no_loaded_type(accesses: Iterable[StaticAccess]) -> Diagnostic | None:
     for access in accesses:
         load = access.instruction
         if isinstance(load, Access) and load.lacks_loaded_type:
@@ -48,7 +48,7 @@ def no_loaded_type(accesses: Iterable[StaticAccess]) -> Diagnostic | None:
     return None
 
 
-def typed_pointer(gep: Gep) -> Diagnostic | None:
+def _typed_pointer(gep: Gep) -> Diagnostic | None:
     pointer = lane_type(gep.instruction.base.type)
     if gep.instruction.lacks_source_type or not pointee_of(pointer):
         return None
@@ -57,7 +57,7 @@ def typed_pointer(gep: Gep) -> Diagnostic | None:
     return gep.instruction.base.span.warning("old-syntax", message, hint)
 
 
-def late_type(module: Module, gep: Gep) -> Diagnostic | None:
+def _late_type(module: Module, gep: Gep) -> Diagnostic | None:
     use, definition = gep.instruction.opcode_span, module.defined_at.get(gep.source_type)
     if definition is None or definition.first < use.first:
         return None
@@ -65,7 +65,7 @@ def late_type(module: Module, gep: Gep) -> Diagnostic | None:
     return use.warning("late-type", message, "Move the definition up.")
 
 
-def no_datalayout(default: Sizes, gep: Gep) -> Diagnostic | None:
+def _no_datalayout(default: Sizes, gep: Gep) -> Diagnostic | None:
     with contextlib.suppress(InputError):
         if (other := walk(gep.instruction, default).offset) != gep.offset:
             message = (

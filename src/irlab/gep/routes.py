@@ -77,9 +77,9 @@ def _through(walked: Walk, later: Route) -> Route:
     enters_one = len(walked.steps) > 1 and walked.steps[0].value == 0
     return Route(
         *total((offset, Offset(later.constant, later.scales)), walked.index_bits),
-        later.in_bounds and "inbounds" in gep.flags,
-        structs,
-        strides,
-        gep.source_type == Int(8) and bool(offset.scales),
-        gep.source_type if enters_one else None,
+        in_bounds=later.in_bounds and "inbounds" in gep.flags,
+        structs=structs,
+        strides=strides,
+        starts_in_bytes=gep.source_type == Int(8) and bool(offset.scales),
+        pointee=gep.source_type if enters_one else None,
     )

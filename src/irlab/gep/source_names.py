@@ -88,11 +88,11 @@ class SourceNames:
 
     def _is_on_the_way(self, name: SourceName, users: Sequence[Instruction]) -> bool:
         """The optimiser reorders an address's terms, so a part of the sum may land anywhere."""
-        stem = _steps(name)
+        stem = _path_parts(name)
         for user in users:
             with contextlib.suppress(InputError):
                 later = isinstance(user, GetElementPtr) and self.of_gep(walk(user, self._sizes))
-                if later and _steps(later)[: len(stem)] == stem:
+                if later and _path_parts(later)[: len(stem)] == stem:
                     return True
         return False
 
@@ -206,6 +206,6 @@ def _only(items: Iterable[Item]) -> Item | None:
     return distinct.pop() if len(distinct) == 1 else None
 
 
-def _steps(name: SourceName) -> list[str]:
+def _path_parts(name: SourceName) -> list[str]:
     """The names and the subscripts of its expression."""
     return re.findall(r"\w+|\[[^\]]*\]", name.expression or "")

@@ -211,4 +211,4 @@ def _field_number(name: Type, struct: Struct, index: Operand, sizes: Sizes) -> i
 
 
 def _fault(operand: Operand, code: str, message: str, hint: str = "") -> InputError:
-    return InputError(code, message, hint, operand.span.place)
+    return operand.span.error(message, hint, code)
