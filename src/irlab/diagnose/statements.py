@@ -37,11 +37,14 @@ def read_checked(scope: Scope, sizes: Sizes, faults: list[Diagnostic]) -> Iterat
                 _check_header(statement, scope.source, sizes)
             elif is_global:
                 read_global(statement, scope.source)
-            elif _is_instruction(statement, or_unknown=is_function):
+            elif is_function and (_is_instruction(statement) or _is_stray(statement)):
                 yield scope.read(statement)
-                read = scope.read_whole if is_function else scope.read
-                check_instruction(read(statement), scope, sizes)
-            if not is_function and _is_instruction(statement, or_unknown=True):
+                check_instruction(scope.read_whole(statement), scope, sizes)
+            elif _is_instruction(statement):
+                yield scope.read(statement)
+                check_instruction(scope.read(statement), scope, sizes)
+                faults += _unread(statement, scope)
+            elif _is_stray(statement):
                 faults += _unread(statement, scope)
         except InputError as error:
             # An excerpt may leave out a part of a line, or the types, or cut a global short.
@@ -51,13 +54,15 @@ def read_checked(scope: Scope, sizes: Sizes, faults: list[Diagnostic]) -> Iterat
             faults.append(mild if is_elided or lacks_type or is_global else error.diagnostic)
 
 
-def _is_instruction(statement: Statement, or_unknown: bool) -> bool:
-    if statement.keyword in OPCODES:
-        return True
-    if statement.name:
-        return statement.defines_local
-    is_structure = statement.label or statement.keyword.startswith(("}", "#dbg_", "uselistorder"))
-    return or_unknown and not (is_structure or statement.keyword in TOP_LEVEL)
+def _is_instruction(statement: Statement) -> bool:
+    return statement.keyword in OPCODES or statement.defines_local
+
+
+def _is_stray(statement: Statement) -> bool:
+    """Whether it starts like no statement of LLVM's. It may be a mistyped instruction."""
+    if statement.name or statement.label or statement.keyword in TOP_LEVEL:
+        return False
+    return not statement.keyword.startswith(("}", "#dbg_", "uselistorder"))
 
 
 def _unread(statement: Statement, scope: Scope) -> Iterator[Diagnostic]:

@@ -136,9 +136,9 @@ class RowReader:
             return None
         if self._ends_in_ir and _UNFINISHED.search(self._above[-40:]) and tokens[0] not in ENGLISH:
             return 0
-        is_prose = self._is_c(code) or (
-            not _CONTINUES_A_STATEMENT.match(code) and self._is_prose(tokens)
-        )
+        if self._is_c(code):
+            return None
+        is_prose = not _CONTINUES_A_STATEMENT.match(code) and self._is_prose(tokens)
         return None if is_prose else 0
 
     def _ir_in_sentence(self, code: str, following: str, depth: int | None) -> tuple[str, str]:
@@ -151,9 +151,8 @@ class RowReader:
         ir = " ".join(code[start:end] for start, end in found)
         edges = [0, *(edge for stretch in found for edge in stretch), len(code)]
         between = [code[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-        self._remember_ending(
-            ir, depth or 0, ends_in_ir=ir.endswith(",") or not between[-1].strip()
-        )
+        ends_in_ir = ir.endswith(",") or not between[-1].strip()
+        self._remember_ending(ir, depth or 0, ends_in_ir)
         return ir, "…".join(between) if "".join(between).strip() else ""
 
     def _is_c(self, code: str) -> bool:
@@ -167,10 +166,8 @@ class RowReader:
             is_label = self._in_function and (tokens[1:2] == [] or _starts_code(tokens[1]))
             return not is_label or (len(tokens) > 1 and self._is_prose(tokens[1:]))
         foreign = [token for token in tokens if token != "..." and not is_ir_token(token)]
-        words_lead_to_code = tokens[0] in foreign and (
-            "=" in tokens or not OPCODES.isdisjoint(tokens)
-        )
-        if words_lead_to_code or tokens[0] == "...":
+        has_statement = "=" in tokens or not OPCODES.isdisjoint(tokens)
+        if tokens[0] == "..." or (tokens[0] in foreign and has_statement):  # words lead up to it
             return True
         are_attributes = all(map(_is_attribute, foreign))
         has_operand = any(token[0] == "%" or simple_type(token) for token in tokens)
