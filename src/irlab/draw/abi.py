@@ -11,6 +11,8 @@ from irlab.draw.bar import Bar, Cell
 from irlab.draw.c_bytes import gaps, member_cells
 from irlab.draw.code import listing
 from irlab.draw.figure import (
+    DIVIDER,
+    NOTHING,
     Figure,
     caption,
     chip,
@@ -22,13 +24,12 @@ from irlab.draw.figure import (
     table,
     verdict,
 )
-from irlab.draw.lanes import lanes
+from irlab.draw.lanes import MOST_COLUMNS, cuts_between, lanes
 from irlab.draw.type_cells import padding
 from irlab.errors import abridged
 from irlab.source.c_record import every
 
 _MOST_FUNCTIONS = 40
-_MOST_COLUMNS = 32
 _MOST_PIECES = 8
 _MEANINGS = {
     "byval": "`byval`: the call copies the bytes, and the callee gets the copy.",
@@ -53,8 +54,7 @@ def abi_figure(abi: Abi) -> Figure:
         figures = [_checked(*answer) for group in shown for answer in group]
     else:
         figures = [_prototype(group) for group in shown]
-    divider = Figure('<div class="il-divider"></div>', " ")
-    parts = [part for figure in figures for part in (divider, figure)][1:]
+    parts = [part for figure in figures for part in (DIVIDER, figure)][1:]
     if len(groups) > len(shown):
         parts.append(note(f"`--json` also has the other {len(groups) - len(shown)} functions."))
     return stack([*parts, *map(caption, _remarks(abi))])
@@ -96,14 +96,14 @@ def _verdict(triple: str, function: FunctionAbi) -> Figure:
 def _sides(sides: Sequence[Side]) -> Figure:
     """A page has one table with a column for each side. Text has a list under each."""
     if not sides:
-        return stack([])
+        return NOTHING
     figures = []
     for heading, passing in sides:
-        values = [(_title(n, v), v, n) for n, v in passing.values.items() if v.label != "void"]
+        values = [(_title(n, v), v) for n, v in passing.values.items() if v.label != "void"]
         bold = Figure(f'<div class="il-note"><b>{escape(heading)}</b></div>', heading)
         parts = [bold, _declaration(passing)]
-        parts += (_picture(title, value) for title, value, _ in values if value.members)
-        lines = (f"  {title}: {_route(passing, value)}" for title, value, _ in values)
+        parts += (_picture(title, value) for title, value in values if value.members)
+        lines = (f"  {title}: {_route(passing, value)}" for title, value in values)
         figures.append(stack([*parts, Figure("", "\n".join(lines))]))
     rows = [
         [_title(n, value), *(_route(one, one.values.get(n)) for _, one in sides)]
@@ -152,21 +152,16 @@ def _carried(value: Value, piece: Piece) -> str:
 
 def _picture(title: str, value: Value) -> Figure:
     if not value.size or not value.pieces:
-        return stack([])
+        return NOTHING
     members = list(member_cells(value.members, {}))
-    spans = [(cell.start or 0, (cell.start or 0) + cell.size) for cell in members]
-    members += [padding(*gap) for gap in gaps(spans, 0, value.size)]
+    members += [padding(*gap) for gap in gaps([cell.ends for cell in members], 0, value.size)]
     carriers = list(map(_carrier, value.pieces))
-    ends = ((cell.start or 0) + end for cell in members + carriers for end in (0, cell.size))
-    cuts = sorted({0, value.size, *ends})
-    if cuts[_MOST_COLUMNS + 1 :]:
-        return stack([])
+    cuts = cuts_between(members + carriers, value.size)
+    if len(cuts) > MOST_COLUMNS + 1:
+        return NOTHING
     axis = Bar([Cell(start, stop - start) for start, stop in pairwise(cuts)])
-    markup = (
-        f'<div class="il-bar il-alone" role="img" aria-label="The bytes of {escape(value.label)}">'
-        f'\n<div class="il-ruler">{axis.ruler()}</div>\n{lanes(members, cuts, axis.edges)}\n'
-        f"{lanes(carriers, cuts, axis.edges)}</div>"
-    )
+    content = f"{lanes(members, cuts, axis.edges)}\n{lanes(carriers, cuts, axis.edges)}"
+    markup = axis.under_ruler(content, f"The bytes of {value.label}")
     return Figure(caption(title + ("" if axis.to_scale else ", not to scale")).html + markup, "")
 
 

@@ -20,6 +20,11 @@ class Cell(NamedTuple):
     key: int | None = None
     title: str = ""
 
+    @property
+    def ends(self) -> tuple[int, int]:
+        assert self.start is not None
+        return self.start, self.start + self.size
+
 
 class Bar:
     def __init__(self, cells: Sequence[Cell], prefix: str = "") -> None:
@@ -36,7 +41,7 @@ class Bar:
     def picked(self) -> int:
         return next(number for number, cell in enumerate(self.cells) if cell.kind == "solid")
 
-    def html(self, description: str, classes: str = "") -> str:
+    def html(self, description: str, is_alone: bool = True) -> str:
         cells, named = [], []
         for cell, left, right in zip(self.cells, self.edges, self.edges[1:], strict=False):
             title = f' title="{escape(cell.title)}"' if cell.title else ""
@@ -49,16 +54,21 @@ class Bar:
                 where = "" if cell.start is None else f" at {self._number(cell.start)}"
                 entry = chip(abridged(cell.labels[0], 30), cell.key) + where
                 named.append((entry, min(cell.labels, key=len), right - left))
+        content = f'<div class="il-cells">{"".join(cells)}</div>{legend(named)}'
+        return self.under_ruler(content, description, is_alone)
+
+    def under_ruler(self, content: str, description: str, is_alone: bool = True) -> str:
+        """A bar is alone unless it is one level of a zoom."""
+        classes = f"il-bar {'il-alone' if is_alone else ''}"
         return (
-            f'<div class="il-bar {classes}" role="img" aria-label="{escape(description)}">\n'
-            f'<div class="il-ruler">{self.ruler()}</div>\n'
-            f'<div class="il-cells">{"".join(cells)}</div>{legend(named)}</div>'
+            f'<div class="{classes}" role="img" aria-label="{escape(description)}">\n'
+            f'<div class="il-ruler">{self._ruler()}</div>\n{content}</div>'
         )
 
     def _number(self, offset: int | None) -> str:
         return f"{self._prefix}{offset}".replace("-", "−")
 
-    def ruler(self) -> str:
+    def _ruler(self) -> str:
         """Each number shows from the narrowest tier at which it clears those that matter more."""
         last = self.cells[-1]
         starts = [cell.start for cell in self.cells]

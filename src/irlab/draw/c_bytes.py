@@ -4,19 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 
 from irlab.draw.bar import Bar, Cell
-from irlab.draw.figure import Figure, caption, escape
+from irlab.draw.figure import NOTHING, Figure, caption
+from irlab.draw.grid import ROW_LABEL_WIDTH
 from irlab.draw.labels import shortenings
-from irlab.draw.lanes import lanes
+from irlab.draw.lanes import MOST_COLUMNS, cuts_between, lanes
 from irlab.draw.type_cells import padding, type_labels
 from irlab.errors import abridged
 from irlab.sizes.layout import Field
 from irlab.source.c_record import Member, RecordLayout, every
 
-_MOST_COLUMNS = 32
 _MOST_CELLS = 48
 _ROW_BITS = 16
 _MOST_BIT_ROWS = 8
-_ROW_HEADING = 36  # pixels, as in figures.css
 
 Keys = Mapping[Member, int]
 
@@ -24,17 +23,17 @@ Keys = Mapping[Member, int]
 def bytes_picture(layout: RecordLayout, keys: Keys, longest: int = 0) -> Figure:
     """`longest` is the size that fills the width, where several are compared."""
     if not layout.size:
-        return Figure("", "")
+        return NOTHING
     members = list(member_cells(layout.parts, keys))
     members += [padding(*gap) for gap in padding_of(layout)]
     fields = [_field_cell(field) for field in layout.fields]
     fields += [padding(gap.offset, gap.size) for gap in layout.gaps]
-    cuts = sorted({0, layout.size, *(end for cell in members + fields for end in _ends(cell))})
-    cuts, is_cut_short = cuts[: _MOST_COLUMNS + 1], len(cuts) > _MOST_COLUMNS + 1
-    members = [cell for cell in members if _ends(cell)[0] < cuts[-1]]
+    cuts = cuts_between(members + fields, layout.size)
+    cuts, is_cut_short = cuts[: MOST_COLUMNS + 1], len(cuts) > MOST_COLUMNS + 1
+    members = [cell for cell in members if cell.ends[0] < cuts[-1]]
     columns = [Cell(start, stop - start) for start, stop in pairwise(cuts)]
     members, is_cut_short = members[:_MOST_CELLS], is_cut_short or len(members) > _MOST_CELLS
-    tails = [one for one in every(layout.parts) if runs_on(one, layout)]
+    tails = [one for one in every(layout.parts) if is_flexible_tail(one, layout)]
     end = longest or layout.size + (-(-layout.size // 5) if tails else 0)
     if end > layout.size and not is_cut_short:
         columns.append(Cell(layout.size, end - layout.size, kind="beyond"))
@@ -50,12 +49,8 @@ def bytes_picture(layout: RecordLayout, keys: Keys, longest: int = 0) -> Figure:
         remarks.append("Only the first are drawn.")
     if not axis.to_scale:
         remarks.append("The bar is not to scale.")
-    markup = (
-        f'<div class="il-bar il-alone" role="img" aria-label="{escape(layout.name)} in bytes">\n'
-        f'<div class="il-ruler">{axis.ruler()}</div>\n'
-        f"{lanes(members, cuts, edges)}\n"
-        f'<div style="margin-top:8px">{lanes(fields, cuts, edges)}</div></div>'
-    )
+    below = f'<div style="margin-top:8px">{lanes(fields, cuts, edges)}</div>'
+    markup = axis.under_ruler(f"{lanes(members, cuts, edges)}\n{below}", f"{layout.name} in bytes")
     return Figure(markup + (caption(" ".join(remarks)).html if remarks else ""), "")
 
 
@@ -67,7 +62,7 @@ def bits_picture(layout: RecordLayout, keys: Keys) -> Figure:
         if not starts or bit >= starts[-1] + _ROW_BITS:
             starts.append(bit)
     if not starts:
-        return Figure("", "")
+        return NOTHING
     is_big = layout.sizes.datalayout.big_endian
     rows = []
     for start in starts[:_MOST_BIT_ROWS]:
@@ -79,11 +74,11 @@ def bits_picture(layout: RecordLayout, keys: Keys) -> Figure:
         ]
         cells += [
             Cell(first, size, kind="padding", title="no member's bits")
-            for first, size in gaps([_ends(cell) for cell in cells], bits.start, bits.stop)
+            for first, size in gaps([cell.ends for cell in cells], bits.start, bits.stop)
         ]
         numbers = "".join(f"<span>{7 - bit % 8 if is_big else bit % 8}</span>" for bit in bits)
         edges = [column / _ROW_BITS for column in range(len(bits) + 1)]
-        boxes = lanes(cells, range(start, bits.stop + 1), edges, _ROW_HEADING)
+        boxes = lanes(cells, range(start, bits.stop + 1), edges, ROW_LABEL_WIDTH)
         rows.append(
             f'<div class="il-row"><span>{start // 8}</span><div>{boxes}'
             f'<div class="il-slots" style="--n:{_ROW_BITS}">{numbers}</div></div></div>'
@@ -103,7 +98,7 @@ def padding_of(layout: RecordLayout) -> list[tuple[int, int]]:
     return list(gaps(spans, 0, layout.size))
 
 
-def runs_on(member: Member, layout: RecordLayout) -> bool:
+def is_flexible_tail(member: Member, layout: RecordLayout) -> bool:
     """Whether it is an array of no size that nothing follows."""
     if member.kind != "flexible-array":
         return False
@@ -155,7 +150,3 @@ def _cell(member: Member, start: int, size: int, keys: Keys) -> Cell:
 def _field_cell(field: Field) -> Cell:
     labels = (f"{field.index}: {field.type}", *type_labels(field.type), str(field.index))
     return Cell(field.offset, field.size, labels, title=f"LLVM field {abridged(labels[0])}")
-
-
-def _ends(cell: Cell) -> tuple[int, int]:
-    return cell.start or 0, (cell.start or 0) + cell.size

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from irlab.draw.c_bytes import Keys, bits_picture, bytes_picture, padding_of, runs_on
+from irlab.draw.c_bytes import Keys, bits_picture, bytes_picture, is_flexible_tail, padding_of
 from irlab.draw.figure import KEYS, Figure, caption, note, plain_line, stack, table
 from irlab.errors import abridged, plural
 from irlab.source.c_record import Member, RecordComparison, RecordLayout, every
@@ -77,8 +77,8 @@ def _rows(layout: RecordLayout, keys: Keys) -> list[tuple[Sequence[object], int 
     ]
     # The lowest start of the members from each row on, which never falls.
     starts = list(accumulate((one.bytes[0] for _, one in reversed(members)), min))[::-1]
-    flexible = [one.bytes[0] for one in layout.parts if runs_on(one, layout)]
-    for start, size in reversed(list(padding_of(layout))):
+    flexible = [one.bytes[0] for one in layout.parts if is_flexible_tail(one, layout)]
+    for start, size in reversed(padding_of(layout)):
         if (end := min([start + size, *flexible])) > start:  # the elements may lie in the tail
             rows.insert(bisect_left(starts, start), (("padding", start, end - start, ""), None))
     return rows
@@ -142,17 +142,14 @@ def _oddities(members: Sequence[Member]) -> Iterator[str]:
         names = ", ".join(f"`{abridged(m.name, 30)}`" for m in [stored[0], *shared][:8])
         yield f"These overlap: {names}{', …' if shared[7:] else ''}."
     for first, second in pairwise(stored):
-        if not shared and second.bit_offset < first.bit_offset + first.bit_size and _is_open(first):
+        is_inside = second.bit_offset < first.bit_offset + first.bit_size
+        if is_inside and not shared and first.members and not first.has_virtual_bases:
             yield f"`{abridged(second.name)}` lies in the tail padding of `{abridged(first.name)}`."
     for member in members:
         if member.kind == "flexible-array":
             name = abridged(member.name)
             yield f"`{name}` has no size of its own. Its elements start at byte {_offset(member)}."
         yield from _oddities(member.members)
-
-
-def _is_open(member: Member) -> bool:
-    return bool(member.members) and not member.has_virtual_bases
 
 
 def _at(layout: RecordLayout) -> str:

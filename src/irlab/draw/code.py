@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from irlab.draw.figure import Figure, caption, escape, in_book, prose, stack
+from irlab.draw.figure import Figure, caption, escape, folded, in_book, prose, stack
 from irlab.errors import Diagnostic, Place, Prose, abridged, plural
 from irlab.ir.parse.keywords import OPCODES
 from irlab.ir.tokens import TOKEN, is_comment
@@ -91,10 +91,7 @@ def prose_figure(lines: Sequence[Prose]) -> Figure:
         heading += f". These are the first {len(shown)}, and `--json` has all"
     texts, numbers = [abridged(one.text, 90) for one in shown], [one.line for one in shown]
     listed = listing("\n".join(texts), is_ir=False, numbers=numbers)
-    return Figure(
-        f'<details class="il-more"><summary>{prose(heading)}</summary>{listed.html}</details>',
-        f"{heading}\n{listed.text}",
-    )
+    return Figure(folded(prose(heading), listed.html), f"{heading}\n{listed.text}")
 
 
 def with_compilation(figure: Figure, compilation: Compilation) -> Figure:
@@ -112,8 +109,7 @@ def with_compilation(figure: Figure, compilation: Compilation) -> Figure:
     shown = dict(list(code.items())[:_MOST_IR])
     listed = listing("\n".join(shown.values()), numbers=list(shown)).html
     title = "That IR" if len(code) == len(shown) else "The start of that IR"
-    ir = Figure(f'<details class="il-more"><summary>{title}</summary>{listed}</details>', "")
-    return stack([*parts, caption(heading), ir, figure])
+    return stack([*parts, caption(heading), Figure(folded(title, listed), ""), figure])
 
 
 def recording_figure(recording: Recording) -> Figure:

@@ -4,7 +4,7 @@ from irlab.diagnose.explanation import MOST_READ_IN_FULL, Explanation
 from irlab.draw.accesses import accesses_table
 from irlab.draw.arrays import note_figures, shape_notes
 from irlab.draw.code import highlight, problem
-from irlab.draw.figure import Figure, caption, escape, line, note, plain_line, stack, table
+from irlab.draw.figure import DIVIDER, Figure, caption, escape, line, note, plain_line, stack, table
 from irlab.draw.gep import walk_figure
 from irlab.draw.layout import describe_part, sized_type
 from irlab.draw.source import source_figure
@@ -16,7 +16,6 @@ from irlab.ir.types import Int, Type
 _MOST_DRAWN = 12
 _MOST_SPELLED_OUT = 200
 _MOST_PROBLEMS = 50
-_DIVIDER = Figure('<div class="il-divider"></div>', " ")
 
 
 def explanation_figure(explanation: Explanation) -> Figure:
@@ -29,7 +28,7 @@ def explanation_figure(explanation: Explanation) -> Figure:
         for gep in geps[:_MOST_SPELLED_OUT]
     ]
     notes = note_figures(explanation.notes)
-    details = [stack([_DIVIDER, d]) if n or problems or notes else d for n, d in enumerate(details)]
+    details = [stack([DIVIDER, d]) if n or problems or notes else d for n, d in enumerate(details)]
     drawn, spelled = problems[:_MOST_PROBLEMS], problems + notes + details
     if more := problems[_MOST_PROBLEMS:]:
         drawn.append(caption(f"… and {len(more)} more diagnostics."))
@@ -49,7 +48,7 @@ def _ending(explanation: Explanation, follows: bool) -> list[Figure]:
     if accesses:
         parts.append(accesses_table(accesses, sizes))
     if parts and follows:
-        parts.insert(0, _DIVIDER)
+        parts.insert(0, DIVIDER)
     if explanation.accesses is None:
         size = f"This module has over {MOST_READ_IN_FULL:,} instructions"
         parts.append(caption(f"{size}, so only its GEPs were read. Name one function to read all."))
@@ -67,9 +66,9 @@ def _summary(geps: tuple[Gep, ...], is_drawn: bool) -> list[Figure]:
     shown = geps[:_MOST_SPELLED_OUT] if is_drawn else geps
     rows = [(g.line, g.name or "", _in_brief(g)) for g in shown]
     if is_drawn:
-        return [_DIVIDER, caption(heading), table(("line", "GEP", "address"), rows)]
+        return [DIVIDER, caption(heading), table(("line", "GEP", "address"), rows)]
     lines = [f"{number:>7}  {name} = {address}" for number, name, address in rows]
-    return [_DIVIDER, Figure("", "\n".join([heading, *lines]))]
+    return [DIVIDER, Figure("", "\n".join([heading, *lines]))]
 
 
 def _in_brief(gep: Gep) -> str:

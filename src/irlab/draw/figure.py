@@ -46,6 +46,10 @@ class Figure:
         )
 
 
+NOTHING = Figure("", "")
+DIVIDER = Figure('<div class="il-divider"></div>', " ")
+
+
 def escape(text: object) -> str:
     return html.escape(printable(str(text)))
 
@@ -87,6 +91,12 @@ def note(text: str) -> Figure:
 
 def caption(text: str) -> Figure:
     return Figure(f'<div class="il-caption">{prose(text)}</div>', text)
+
+
+def folded(summary: str, content: str, is_open: bool = False) -> str:
+    """Markup that shows once its summary, which is markup too, is clicked."""
+    opening = f'<details class="il-more"{" open" if is_open else ""}>'
+    return f"{opening}<summary>{summary}</summary>{content}</details>"
 
 
 def verdict(good: bool, text: str) -> Figure:

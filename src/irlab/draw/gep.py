@@ -2,16 +2,7 @@
 
 from irlab.draw.bar import Bar, Cell
 from irlab.draw.code import highlight
-from irlab.draw.figure import (
-    Figure,
-    caption,
-    chip,
-    escape,
-    line,
-    stack,
-    table,
-    text_table,
-)
+from irlab.draw.figure import Figure, caption, chip, escape, line, stack, table, text_table
 from irlab.draw.source import source_figure
 from irlab.draw.type_cells import element_cells, field_cells
 from irlab.draw.zoom import Level, zoomed
@@ -38,16 +29,8 @@ def walk_figure(gep: Gep, defined: set[str]) -> Figure:
     return stack([*parts, _sum(gep)])
 
 
-def _name(gep: Gep) -> str:
-    return abridged(gep.name or "address", 40)
-
-
 def _base(gep: Gep) -> str:
     return abridged(gep.base, 40)
-
-
-def _address(gep: Gep) -> str:
-    return gep.offset.after(_base(gep))
 
 
 def _definitions(gep: Gep, defined: set[str]) -> list[Figure]:
@@ -121,7 +104,8 @@ def _explain(step: Step, gep: Gep) -> tuple[str, str]:
 
 def _sum(gep: Gep) -> Figure:
     terms = [" + ".join(step.offset().terms()).replace("-", "−") for step in gep.walk.steps]
-    head, address = f"{_name(gep)} = {_base(gep)}", _address(gep)
+    head = f"{abridged(gep.name or 'address', 40)} = {_base(gep)}"
+    address = gep.offset.after(_base(gep))
     chips = "".join(f" + {chip(abridged(term, 60), key)}" for key, term in enumerate(terms))
     spelled = "".join(f" + {term}" for term in terms)
     if _base(gep) + spelled == address:

@@ -9,7 +9,7 @@ from irlab.draw.labels import fitted, legend
 from irlab.errors import abridged, plural
 
 ROW_BYTES = 16
-ROW_LABEL_WIDTH = 36
+ROW_LABEL_WIDTH = 36  # pixels, as in figures.css
 _MOST_ROWS = 12
 
 
@@ -22,6 +22,10 @@ class Row(NamedTuple):
 def slots(label: str, content: str) -> str:
     cells = f'<div class="il-slots">{content}</div>'
     return f'<div class="il-row"><span>{escape(label)}</span>{cells}</div>'
+
+
+def column_numbers(width: int) -> str:
+    return slots("", "".join(f"<span>{column}</span>" for column in range(width)))
 
 
 def grid(rows: Iterable[str], width: int, description: str) -> str:
@@ -47,7 +51,7 @@ def byte_grid(
     content: Sequence[int] | None = None,
     read: range = range(0),
 ) -> str:
-    lines = [slots("", "".join(f"<span>{column}</span>" for column in range(width)))]
+    lines = [column_numbers(width)]
     for number, row in enumerate(rows):
         if number and row.start != rows[number - 1].stop:
             lines.append(slots("⋮", ""))
@@ -76,8 +80,7 @@ def field_legend(cells: Iterable[Cell], width: int) -> str:
 
 def _piece(cell: Cell, row: Row, width: int) -> str:
     """The part of a cell that lies in a row."""
-    assert cell.start is not None
-    start, stop = max(cell.start, row.start), min(cell.start + cell.size, row.stop)
+    start, stop = max(cell.ends[0], row.start), min(cell.ends[1], row.stop)
     if start >= stop:
         return ""
     label = fitted(cell.labels, (stop - start) / width, ROW_LABEL_WIDTH)

@@ -9,6 +9,13 @@ from irlab.draw.figure import chip, escape, key_class
 from irlab.draw.labels import fitted, legend
 from irlab.errors import abridged
 
+MOST_COLUMNS = 32
+
+
+def cuts_between(cells: Sequence[Cell], size: int) -> list[int]:
+    """Wherever a cell starts or stops, from 0 to `size`."""
+    return sorted({0, size, *(end for cell in cells for end in cell.ends)})
+
 
 def lanes(
     cells: Sequence[Cell], cuts: Sequence[int], edges: Sequence[float], reserved: int = 0
@@ -20,9 +27,8 @@ def lanes(
     heights = [0] * (len(cuts) - 1)
     placed = []
     for cell in cells:
-        assert cell.start is not None
-        left = bisect_left(cuts, cell.start)
-        right = min(bisect_left(cuts, cell.start + cell.size), len(heights))
+        start, stop = cell.ends
+        left, right = bisect_left(cuts, start), min(bisect_left(cuts, stop), len(heights))
         if left < right:
             row = max(heights[left:right]) + 1
             heights[left:right] = [row] * (right - left)

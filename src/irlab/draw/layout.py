@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from irlab.draw.arrays import shape_notes
 from irlab.draw.bar import Bar, Cell
-from irlab.draw.figure import Figure, caption, note, plain_line, stack, table
+from irlab.draw.figure import NOTHING, Figure, caption, note, plain_line, stack, table
 from irlab.draw.type_cells import element_cells, field_cells, padding, type_labels
 from irlab.draw.zoom import Level, zoomed
 from irlab.errors import abridged, plural
@@ -150,7 +150,7 @@ def _summary(layout: Layout) -> str:
 def _picture(layout: Layout, longest: int = 0) -> Figure:
     """`longest` is the size that fills the width, where several are compared."""
     if not layout.size:
-        return Figure("", "")
+        return NOTHING
     spans = [(field.offset, field.size) for field in layout.fields] or [(0, layout.store_size)]
     text = byte_map(spans, layout.size)
     if layout.at and layout.at.path and not longest:
@@ -160,7 +160,7 @@ def _picture(layout: Layout, longest: int = 0) -> Figure:
         cells.append(Cell(layout.size, longest - layout.size, kind="beyond"))
     bar = Bar(cells)
     remark = "" if bar.to_scale else caption("The bar is not to scale.").html
-    return Figure(bar.html(_summary(layout), "il-alone") + remark, text)
+    return Figure(bar.html(_summary(layout)) + remark, text)
 
 
 def _levels(type_: Type, sizes: Sizes, path: tuple[int, ...]) -> Iterator[Level]:

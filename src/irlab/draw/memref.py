@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from irlab.draw.code import listing
 from irlab.draw.figure import (
+    NOTHING,
     Figure,
     caption,
     chip,
     escape,
+    folded,
     key_class,
     line,
     note,
@@ -72,8 +74,7 @@ def _calling(memref: Memref) -> Figure:
     inner = stack(
         [table(("convention", "parameters", "how"), rows), listing(c_struct(memref), is_ir=False)]
     )
-    summary = "<summary>How to pass it, and the descriptor in C</summary>"
-    return Figure(f'<details class="il-more">{summary}\n{inner.html}</details>', inner.text)
+    return Figure(folded("How to pass it, and the descriptor in C", f"\n{inner.html}"), inner.text)
 
 
 def descriptor_figure(descriptor: Descriptor) -> Figure:
@@ -151,7 +152,7 @@ def _buffer(descriptor: Descriptor) -> Figure:
     """Elements that the memref can reach are shaded. Each term of the sum ends at a ring."""
     buffer = descriptor.buffer
     if not getattr(buffer, "size", 0):
-        return Figure("", "")
+        return NOTHING
     seen = set()
     if 0 < math.prod(descriptor.sizes) <= _MOST_MARKED:
         seen = set(map(descriptor.element, product(*map(range, descriptor.sizes))))

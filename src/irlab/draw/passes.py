@@ -7,7 +7,7 @@ from irlab.changes.difference import Line, runs
 from irlab.changes.dumps import UNREPORTED
 from irlab.changes.steps import Passes, PassStep
 from irlab.draw.code import highlight
-from irlab.draw.figure import Figure, caption, escape, note, prose, stack, text_table
+from irlab.draw.figure import Figure, caption, escape, folded, note, prose, stack, text_table
 from irlab.errors import abridged, plural
 
 _CONTEXT = 2
@@ -34,11 +34,14 @@ def passes_figure(passes: Passes) -> Figure:
     if not steps:
         return heading
     shown = steps[:_MOST_STEPS]
-    differences = [_difference(step, _excerpt(step), _MOST_LINES // len(shown)) for step in shown]
-    is_open = len(steps) <= 3
-    rows = [_row(*pair, is_open) for pair in zip(shown, differences, strict=True)]
-    if sum(len(_excerpt(step)) for step in shown) <= _MOST_LINES_AS_TEXT:
-        text = "\n".join(f"\n{_title(s)}\n{_difference(s, _excerpt(s)).text}" for s in shown)
+    excerpts = [(step, _excerpt(step)) for step in shown]
+    most, is_open = _MOST_LINES // len(shown), len(steps) <= 3
+    rows = [
+        folded(_title_html(step), _difference(step, lines, most).html, is_open)
+        for step, lines in excerpts
+    ]
+    if sum(len(lines) for _, lines in excerpts) <= _MOST_LINES_AS_TEXT:
+        text = "\n".join(f"\n{_title(s)}\n{_difference(s, lines).text}" for s, lines in excerpts)
     else:
         table = text_table([(f"{s.number:>3}", s.name, _place(s), _counts(s)) for s in shown])
         text = f"\n{table}\n\n`--step N` shows one difference, and `--step all` each."
@@ -73,13 +76,6 @@ def _reading_notes(steps: Sequence[PassStep]) -> list[Figure]:
     if any(step.name == UNREPORTED for step in steps):
         notes.append(_NO_PASS)
     return list(map(caption, notes))
-
-
-def _row(step: PassStep, difference: Figure, is_open: bool) -> str:
-    return (
-        f'<details class="il-more"{" open" if is_open else ""}>'
-        f"<summary>{_title_html(step)}</summary>{difference.html}</details>"
-    )
 
 
 def _title(step: PassStep) -> str:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from irlab.draw.figure import Figure, caption, escape, table
+from irlab.draw.figure import Figure, caption, escape, folded, table
 from irlab.errors import InputError
 
 _TOP, _BOTTOM, _HEIGHT = 10, 200, 240
@@ -66,7 +66,7 @@ def line_plot(
         '<div style="max-width:640px;padding:0 16px 0 40px">'
         f'<svg role="img" aria-label="{escape(description)}" width="100%" height="{_HEIGHT}" '
         f'style="display:block;overflow:visible;font-size:12px">{"".join(parts)}</svg></div>'
-        f'<details class="il-more"><summary>The numbers</summary>{numbers.html}</details>'
+        f"{folded('The numbers', numbers.html)}"
     )
     return Figure(markup, description + numbers.text)
 

@@ -18,7 +18,7 @@ def source_figure(name: SourceName) -> Figure:
     if not name.part or not isinstance(struct, StructType):
         return note(sentence)
     bar = Bar(_cells(struct, name.offset, name.size or 1))
-    return stack([note(sentence), Figure(bar.html(sentence.replace("`", ""), "il-alone"), "")])
+    return stack([note(sentence), Figure(bar.html(sentence.replace("`", "")), "")])
 
 
 def describe_source(name: SourceName) -> str:

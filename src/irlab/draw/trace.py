@@ -13,6 +13,7 @@ from irlab.draw.trace_bytes import (
     summary_marks,
 )
 from irlab.errors import abridged, plural
+from irlab.machine.faults import place
 from irlab.machine.trace import Access, Fault, MemoryObject, Origin, Trace, value_text
 
 _MOST_OBJECTS = 4
@@ -60,11 +61,11 @@ def _step_figure(trace: Trace, step: int) -> Figure:
     watched = trace.watched
     access = watched[step - 1]
     verb = {"read": "reads", "write": "writes"}[access.kind]
-    place = f"`{access.object}` {'−' if access.offset < 0 else '+'} {abs(access.offset)}"
+    where = place(access.object, access.offset)
     value = f" The value is {access.value}." if access.value else ""
     told = f"Step {step} of {len(watched)}. Line {access.line} {verb} {plural(access.size, 'byte')}"
     earlier = earlier_marks(watched[:step], trace.shown.members, trace.sizes)
-    parts = [note(f"{told} at {place}.{value}"), *_access_figures(trace, access, earlier)]
+    parts = [note(f"{told} at {where}.{value}"), *_access_figures(trace, access, earlier)]
     return stack([*parts, *_ending(trace)] if step == len(watched) else parts)
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from irlab.draw.figure import Figure, caption, escape, stack
-from irlab.draw.grid import ROW_BYTES, ROW_LABEL_WIDTH, field_legend, grid, slots
+from irlab.draw.grid import ROW_BYTES, ROW_LABEL_WIDTH, column_numbers, field_legend, grid, slots
 from irlab.draw.labels import fitted, shortenings
 from irlab.draw.trace_fields import fields_under, period
 from irlab.draw.type_cells import type_labels
@@ -114,7 +114,7 @@ def object_figure(target: MemoryObject, marks: Sequence[Mark], sizes: Sizes) -> 
     is_record = isinstance(target.element, Record) and 8 <= repeat <= ROW_BYTES
     is_small = target.size <= 8 and all(m.start >= 0 and m.stop <= 8 for m in marks)
     width = repeat if is_record else 8 if is_small else ROW_BYTES
-    rows = [slots("", "".join(f"<span>{column}</span>" for column in range(width)))]
+    rows = [column_numbers(width)]
     starts = _row_starts(target, marks, width)
     for number, start in enumerate(starts):
         if number and start != starts[number - 1] + width:
@@ -126,7 +126,7 @@ def object_figure(target: MemoryObject, marks: Sequence[Mark], sizes: Sizes) -> 
     fields = [cell for span in inside for cell in fields_under(target, *span, sizes)]
     rows.append(field_legend(fields, width))
     title = f"`{abridged(target.name, 40)}`: {plural(target.size, 'byte')}, {target.made}."
-    told = _told(marks)
+    told = _in_words(marks)
     picture = Figure(f'<div class="il-trace">{grid(rows, width, told)}</div>', f"  {told}")
     return stack([caption(title), picture, *_spill(target, marks, repeat)])
 
@@ -166,8 +166,7 @@ def _row(
     if low < high:
         yield piece("il-under il-padding", low, high, everything, (), "padding")
         for cell in fields_under(target, low, high, sizes):
-            assert cell.start is not None
-            ends = max(cell.start, low), min(cell.start + cell.size, high)
+            ends = max(cell.ends[0], low), min(cell.ends[1], high)
             yield piece("il-under", *ends, everything, cell.labels, cell.title)
     yield piece("il-bounds", 0, target.size, everything, (), "")
     for mark in marks:
@@ -177,7 +176,7 @@ def _row(
             yield piece(classes, mark.start, mark.stop, f"{lane}/auto", mark.labels, mark.title)
 
 
-def _told(marks: Sequence[Mark]) -> str:
+def _in_words(marks: Sequence[Mark]) -> str:
     """The marks in words, for print and for screen readers."""
     words = {
         "read": "read",

@@ -21,7 +21,7 @@ def pointer_graph(trace: Trace) -> Figure:
         nodes[target] = str(len(nodes))
         about = f"{target.kind}, {target.size} B" + (", dead" if target in dead else "")
         marks = {"class": "il-bad"} if target in dead else {}
-        graph.node(nodes[target], graphviz.nohtml(label(abridged(target.name, 24), about)), **marks)
+        graph.node(nodes[target], label(abridged(target.name, 24), about), **marks)
     told = []
     for link in links:
         marks = {"class": "il-bad", "style": "dashed"} if link.dangling else {}

@@ -20,7 +20,7 @@ def zoomed(levels: Sequence[Level]) -> str:
             f'<div class="il-step">{zoom}\n'
             f'<div class="il-why">{prose(what)} '
             f'<b class="{key_class(key).strip()}">{escape(arithmetic)}</b></div>\n'
-            f"{bar.html(what.replace('`', '') + ': ' + arithmetic)}</div>"
+            f"{bar.html(what.replace('`', '') + ': ' + arithmetic, is_alone=False)}</div>"
         )
         left, right = (percent(edge) for edge in bar.edges[bar.picked : bar.picked + 2])
         zoom = (

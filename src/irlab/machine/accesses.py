@@ -8,7 +8,7 @@ from irlab.ir.types import Int, Ptr, Struct, Type
 from irlab.machine.constants import DEFAULT_ALIGNMENT
 from irlab.machine.faults import number, place, unsupported
 from irlab.machine.memory.allocation import OUTSIDE_LIFETIME, Allocation, AllocationSite
-from irlab.machine.memory.objects import AccessSite
+from irlab.machine.memory.claims import AccessSite
 from irlab.machine.memory.poison import definite, origin_at
 from irlab.machine.memory.storage import Storage
 from irlab.machine.memory.values import (
@@ -55,10 +55,8 @@ def access(instruction: Access, state: State, address_from: Span | None) -> Oper
     if not isinstance(instruction.pointer.type, Ptr):
         raise instruction.error(f"`{instruction.opcode}` goes through a pointer")
     opcode, type_ = instruction.opcode, instruction.memory_type
-    measure, site = (
-        state.sizes.measure(type_),
-        AccessSite(opcode, instruction.span, type_, address_from, state.claims.get(instruction)),
-    )
+    measure = state.sizes.measure(type_)
+    site = AccessSite(opcode, instruction.span, type_, address_from, state.claims.get(instruction))
     natural = measure.alignment.abi if opcode in ("load", "store") else measure.store_size
     read = _load(type_, site, instruction.align or natural, state)
     write = _store(type_, site, instruction.align or natural, state)

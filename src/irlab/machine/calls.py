@@ -10,7 +10,7 @@ from irlab.ir.tokens import Span
 from irlab.machine.callbacks import scripted
 from irlab.machine.faults import MAX_CALL_DEPTH, FaultError
 from irlab.machine.memory.allocation import NOWHERE, AllocationSite
-from irlab.machine.memory.objects import AccessSite
+from irlab.machine.memory.claims import AccessSite
 from irlab.machine.memory.poison import definite
 from irlab.machine.memory.storage import Storage
 from irlab.machine.memory.values import Address, Operation, PointerValue, Registers, Value
@@ -97,19 +97,18 @@ def result_check(call: Call, state: State) -> Operation | None:
 
 def library_call(symbol: str, call: Call, state: State) -> Operation:
     function = library_function(symbol, call, state)
-    # These check their pointers themselves, and can say much more about what is wrong: let them
-    # go first.
-    is_bulk = symbol.startswith(("@llvm.mem", "@mem", "@str", "@bcmp", "@llvm.lifetime"))
+    # These can say much more about a bad pointer than its attributes can, so they go first.
+    checks_itself = symbol.startswith(("@llvm.mem", "@mem", "@str", "@bcmp", "@llvm.lifetime"))
     checks, results = [*argument_checks(call, state)], [result_check(call, state)]
-    terms = [*call_terms(call, state, lends=not is_bulk)]
+    terms = [*call_terms(call, state, lends=not checks_itself)]
     # LLVM ignores what is written on an intrinsic's declaration.
     declared = None if symbol.startswith("@llvm.") else state.module.declarations.get(symbol)
     if declared and has_type_of(call, declared):
         check_agreement(call, declared, state.sizes)
         checks += parameter_checks(declared, state)
         results.append(_returned_check(declared, declared.header, state))
-        terms += function_terms(declared, state, lends=not is_bulk)
-    before, after = ([], checks) if is_bulk else (checks, [])
+        terms += function_terms(declared, state, lends=not checks_itself)
+    before, after = ([], checks) if checks_itself else (checks, [])
 
     def finished(result: Value, endings: list[Ending | None]) -> Value:
         end_terms(endings, result)

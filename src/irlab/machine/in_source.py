@@ -26,7 +26,7 @@ class InSource:
     def __init__(self, state: State) -> None:
         self._state, self._debug_info = state, DebugInfo(state.module)
 
-    def told(self, fault: Fault, span: Span, subject: MemoryObject | None) -> Fault:
+    def annotated(self, fault: Fault, span: Span, subject: MemoryObject | None) -> Fault:
         """`subject` is the object at fault, where no access was refused."""
         if not self._debug_info.is_present:
             return fault

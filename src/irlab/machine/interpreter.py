@@ -120,12 +120,11 @@ class _Interpreter:
 
     def fault(self, error: FaultError, span: Span) -> Fault:
         frames = self.state.frames[-_CALLS_SHOWN - 1 :]
-        pairs = pairwise(frames)
         calls = [
             (caller.function, callee.caller.call.span.line)
-            for caller, callee in pairs
+            for caller, callee in pairwise(frames)
             if callee.caller and caller.function
         ]
         message, origin, code = error.message, error.origin, span.citing(error.code)
         fault = Fault(error.code, span.line, message, origin, code, tuple(reversed(calls)))
-        return InSource(self.state).told(fault, span, error.subject)
+        return InSource(self.state).annotated(fault, span, error.subject)

@@ -1,7 +1,6 @@
 """Turns the machine's own records into the plain data of a trace."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -27,14 +26,22 @@ def report(state: State, function: str, result: Any, fault: Fault | None, steps:
     accesses = [_access(entry, n < _VALUES_SHOWN, True) for n, entry in enumerate(memory.log)]
     if memory.refused:
         accesses.append(_access(memory.refused, False, False))
-    links, poisoned = tuple(islice(_links(state), _MOST_LINKS)), tuple(_poisoned(state))
-    history = tuple(accesses), memory.omitted, steps
-    leaks = tuple(a.described() for a in memory.addresses.live if a.site.kind == "heap")
-    calls = tuple(_calls(state))
-    trace = Trace(function, result, fault, *history, links, poisoned, calls, leaks, state.sizes)
-    output = state.process.output.decode(errors="backslashreplace")
-    status = state.process.exit_status
-    return replace(trace, output=output, exit_status=status, unchecked=unchecked(state))
+    return Trace(
+        function,
+        result,
+        fault,
+        accesses=tuple(accesses),
+        omitted=memory.omitted,
+        steps=steps,
+        links=tuple(islice(_links(state), _MOST_LINKS)),
+        poisoned=tuple(_poisoned(state)),
+        calls=tuple(_calls(state)),
+        leaks=tuple(a.described() for a in memory.addresses.live if a.site.kind == "heap"),
+        sizes=state.sizes,
+        output=state.process.output.decode(errors="backslashreplace"),
+        exit_status=state.process.exit_status,
+        unchecked=unchecked(state),
+    )
 
 
 def _access(entry: Entry, with_value: bool, allowed: bool) -> Access:

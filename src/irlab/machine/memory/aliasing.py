@@ -4,15 +4,13 @@ Two accesses conflict only if one writes, so a byte remembers its last write and
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from irlab.errors import plural
 from irlab.ir.metadata import Node
-from irlab.ir.tokens import Span
-from irlab.ir.types import Type
 from irlab.machine.faults import FaultError
 from irlab.machine.memory.allocation import Allocation
-from irlab.machine.memory.claims import Claims, Loan, Promise, Scopes, TypeTag, in_force
+from irlab.machine.memory.claims import AccessSite, Claims, Loan, Promise, Scopes, TypeTag, in_force
 from irlab.machine.memory.history import History
 from irlab.machine.memory.values import Address
 from irlab.machine.trace import Kind, Origin
@@ -24,16 +22,6 @@ _NO_CLAIMS = Claims()
 
 # For one call of a function, when each of its scopes was last declared.
 Declared: TypeAlias = dict[Node, int]
-
-
-class AccessSite(NamedTuple):
-    """An instruction that touches memory."""
-
-    what: str
-    span: Span
-    type: Type | None = None
-    address_from: Span | None = None
-    claims: Claims | None = None
 
 
 @dataclass(slots=True, eq=False)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from irlab.ir.metadata import Node
 from irlab.ir.tokens import Span
+from irlab.ir.types import Type
 from irlab.machine.faults import FaultError
 from irlab.machine.memory.allocation import Allocation
 from irlab.machine.trace import Origin
@@ -78,3 +79,13 @@ class Claims:
     tag: TypeTag | None = None
     scopes: Scopes | None = None
     speculative: bool = False  # a load that may read bytes which the program never asked for
+
+
+class AccessSite(NamedTuple):
+    """An instruction that touches memory, and what it claims."""
+
+    what: str
+    span: Span
+    type: Type | None = None
+    address_from: Span | None = None
+    claims: Claims | None = None

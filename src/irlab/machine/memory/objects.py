@@ -5,9 +5,9 @@ from typing import TypeAlias
 from irlab.errors import plural
 from irlab.machine.faults import MAX_BYTES, MAX_VALUE_BYTES, FaultError, place
 from irlab.machine.memory.address_space import AddressSpace
-from irlab.machine.memory.aliasing import AccessSite as AccessSite
 from irlab.machine.memory.aliasing import Aliasing
 from irlab.machine.memory.allocation import NO_BYTES, NOWHERE, Allocation, AllocationSite
+from irlab.machine.memory.claims import AccessSite
 from irlab.machine.memory.poison import misuse
 from irlab.machine.memory.storage import PAGE, Storage
 from irlab.machine.memory.values import Address, PointerValue, Value
@@ -17,7 +17,7 @@ from irlab.sizes.datalayout import DataLayout
 KEPT_ACCESSES = 20_000  # a long run keeps at least this many from its start and from its end
 _BOOKKEEPING = 320  # bytes charged for each object, so that empty ones are not free
 
-
+# An access: its kind, its object, its offset and size, its instruction, and the value if any.
 Entry: TypeAlias = tuple[Kind, Allocation, int, int, AccessSite, Value]
 
 
@@ -83,16 +83,14 @@ class Memory:
                     self.refused = (kind, allocation, offset, size, site, None)
                     raise
             return allocation, offset
-        if allocation is not NOWHERE and offset >= 1 << self._index_bits(allocation) - 1:
-            offset -= 1 << self._index_bits(allocation)  # it went below address zero
         if allocation is not NOWHERE:
+            bits = self.addresses.datalayout.pointer(allocation.site.space).index_bits
+            if offset >= 1 << bits - 1:
+                offset -= 1 << bits  # it went below address zero
             self.refused = (kind, allocation, offset, size, site, None)
         raise _refusal(
             f"this {site.what} {kind}s {plural(size, 'byte')}", allocation, offset, size, align
         )
-
-    def _index_bits(self, allocation: Allocation) -> int:
-        return self.addresses.datalayout.pointer(allocation.site.space).index_bits
 
     def _guess_owner(self, kind: Kind, pointer: Address, size: int, site: AccessSite) -> Allocation:
         address = pointer.address

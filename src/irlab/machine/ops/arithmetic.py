@@ -55,7 +55,7 @@ def _lane_operation(
         raise instruction.error(f"the operands of `{opcode}` must have one type")
     if opcode in CAST_OPCODES:
         converter = cast(instruction, lane, lane_type(instruction.type), memory.addresses)
-        if converter is None or lanes(type_) != lanes(instruction.type):
+        if converter is None or lane_count(type_) != lane_count(instruction.type):
             raise _cannot_convert(instruction)
         return converter
     if opcode in INTEGER_OPCODES and isinstance(lane, Int):
@@ -77,7 +77,7 @@ def _lane_operation(
     raise instruction.error(f"there is no `{abridged(name)}` for the type `{abridged(type_)}`")
 
 
-def lanes(type_: Type) -> int | None:
+def lane_count(type_: Type) -> int | None:
     return type_.count if isinstance(type_, Vector) else None
 
 
@@ -130,11 +130,12 @@ def _bitcast(instruction: Instruction, codecs: Codecs) -> Operation:
         lane = lane_type(type_)
         if not isinstance(lane, Int | Float | Ptr):
             raise _cannot_convert(instruction)
-        return (lanes(type_) or 1) * codecs.sizes.bits(lane), lane if type(lane) is Ptr else None
+        bits = (lane_count(type_) or 1) * codecs.sizes.bits(lane)
+        return bits, lane if type(lane) is Ptr else None
 
     if shape(old) != shape(new):
         raise _cannot_convert(instruction)
-    if lanes(old) == lanes(new):
+    if lane_count(old) == lane_count(new):
         return lambda value: value
     (size, _, write), read = codecs[old], codecs[new].read
 

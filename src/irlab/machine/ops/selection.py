@@ -137,16 +137,12 @@ def _shuffle(instruction: Instruction, codecs: Codecs) -> Operation:
     return shuffle
 
 
-def _member_offset(instruction: MemberAccess, codecs: Codecs) -> int:
+def member_access(instruction: MemberAccess, codecs: Codecs) -> Operation:
     type_, offset = instruction.operands[0].type, 0
     for index in instruction.path:
         start, type_ = codecs.sizes.member(type_, index)
         offset += start
-    return offset
-
-
-def member_access(instruction: MemberAccess, codecs: Codecs) -> Operation:
-    offset, (_, read, write) = _member_offset(instruction, codecs), codecs[instruction.member_type]
+    _, read, write = codecs[instruction.member_type]
     if instruction.opcode == "extractvalue":
         return lambda whole: read(whole, offset)
     _require(instruction, instruction.operands[1].type == instruction.member_type)

@@ -34,7 +34,7 @@ _NUMBER = re.compile(r"[0-9]{1,20}")
 _SINGLE_CLASSES = "snan qnan ninf nnorm nsub nzero pzero psub pnorm pinf"
 _CLASSES = {name: 1 << bit for bit, name in enumerate(_SINGLE_CLASSES.split())}
 _CLASSES |= {"nan": 3, "inf": 516, "norm": 264, "sub": 144, "zero": 96, "all": 1023}
-_FAST_MATH = {"nnan": 3, "ninf": 516}
+_FAST_MATH = {"nnan": _CLASSES["nan"], "ninf": _CLASSES["inf"]}
 
 
 def _null(pointer: Address, lane: Ptr, numbers: tuple[int, ...]) -> str | None:

@@ -22,7 +22,7 @@ _ADDED = {
 }
 
 
-def function(
+def checked_form(
     name: str, call: Call, state: State, find: Callable[[str, Call, State], Operation]
 ) -> Operation | None:
     added = next((_ADDED[each] for each in _ADDED if re.fullmatch(f"__({each})_chk", name)), None)
@@ -40,9 +40,8 @@ def function(
         to, room = values[0], values[added[-1]]
         if added[-1] > 1 and log[-1:] != before and isinstance(to, Address) and type(room) is int:
             _, target, offset, size, *_ = log[-1]  # each of them ends with its furthest write
-            if (
-                target.base + offset + size > to.address + room
-            ):  # a field is smaller than its object
+            # The room may be a field's, which is less than its object's.
+            if target.base + offset + size > to.address + room:
                 problem = f"it writes more than the {plural(room, 'byte')} that it has room for"
                 raise FaultError("trap", f"`{name}` stops the program: {problem}")
         return result

@@ -19,10 +19,9 @@ class Heap(Shim):
 
     def __init__(self, name: str, call: Call, state: State) -> None:
         super().__init__(name, call, state)
-        line = call.span.line
-        by = f"made by the `{name}` on line {line}"
-        self._allocation_site = AllocationSite(call.name or name, "heap", line, by)
-        self._freed = ("use-after-free", f"it was freed on line {line}")
+        by = f"made by the `{name}` on line {self._line}"
+        self._allocation_site = AllocationSite(call.name or name, "heap", self._line, by)
+        self._freed = ("use-after-free", f"it was freed on line {self._line}")
 
     def _new(self, size: Integer, align: Integer | None = None, zeroed: bool = False) -> Address:
         if (align := definite(align, "the alignment")) is not None and align.bit_count() != 1:
@@ -97,7 +96,7 @@ class Heap(Shim):
             code, f"{given}, {problem}. {allocation.extent}", None, allocation.described()
         )
 
-    def _described(
+    def _owned_with(
         self, pointer: PointerValue, size: Integer | None, align: Integer | None
     ) -> Allocation | None:
         """C++ and Rust repeat a block's size and alignment when they release it."""
@@ -132,7 +131,7 @@ class New(Heap):
     def delete(self, pointer: PointerValue, *options: Integer) -> None:
         size = options[0] if self._is_sized and options else None
         align = options[-1] if self._is_aligned and options else None
-        self._release(self._described(pointer, size, align))
+        self._release(self._owned_with(pointer, size, align))
 
 
 _NEW = "_Zn[wa][mjy]"

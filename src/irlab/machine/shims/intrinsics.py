@@ -8,7 +8,7 @@ from irlab.ir.types import Float, Int, Struct, Type, Vector, lane_type
 from irlab.machine.memory.codec import Codecs
 from irlab.machine.memory.values import LaneOperation, Operation
 from irlab.machine.ops import floats
-from irlab.machine.ops.arithmetic import float_operation, integer_operation, lanes
+from irlab.machine.ops.arithmetic import float_operation, integer_operation, lane_count
 from irlab.machine.ops.lanes import each_lane, lanewise
 from irlab.machine.shims import float_intrinsics, integer_intrinsics, maths
 from irlab.sizes.rules import signed
@@ -48,8 +48,8 @@ def arithmetic(name: str, call: Call, codecs: Codecs) -> Operation | None:
         return _reduction(name.removeprefix("vector.reduce."), types, call)
     if match := _WITH_OVERFLOW.fullmatch(name):
         return _with_overflow(match[1], match[2], types, call, codecs)
-    count = lanes(call.type)
-    if lanes(types[0]) != count or any(lanes(type_) not in (count, None) for type_ in types):
+    count, first, *others = map(lane_count, (call.type, *types))
+    if first != count or any(other not in (count, None) for other in others):
         return None
     apply = scalar(name, list(map(lane_type, types)), lane_type(call.type), call)
     return each_lane(apply, count) if apply and count else apply
@@ -111,7 +111,7 @@ def _reduction(name: str, types: list[Type], call: Instruction) -> Operation | N
 def _with_overflow(
     sign: str, opcode: str, types: list[Type], call: Instruction, codecs: Codecs
 ) -> Operation | None:
-    lane, count = lane_type(types[0]), lanes(types[0])
+    lane, count = lane_type(types[0]), lane_count(types[0])
     pair = Struct([types[0], Vector(count, Int(1)) if count else Int(1)])
     if not isinstance(lane, Int) or types != [types[0]] * 2 or codecs.sizes.body(call.type) != pair:
         return None

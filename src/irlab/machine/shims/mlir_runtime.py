@@ -4,7 +4,7 @@ import math
 import operator
 from itertools import product
 
-from irlab.ir.types import Int, Ptr
+from irlab.ir.types import Ptr
 from irlab.machine.faults import FaultError
 from irlab.machine.memory.poison import definite
 from irlab.machine.memory.values import Address, Integer, PointerValue
@@ -16,7 +16,7 @@ _MOST_ELEMENTS = 2**21
 class MlirRuntime(Shim):
     def copy(self, size: Integer, source: PointerValue, target: PointerValue) -> None:
         """Each of the two is an unranked memref: a rank, and a pointer to a descriptor."""
-        memory, size = self._memory, definite(size, "the size of an element")
+        size = definite(size, "the size of an element")
         from_, shape, from_strides = self._view(source, size)
         to, to_shape, to_strides = self._view(target, size)
         if shape != to_shape or min(shape, default=0) < 0:
@@ -25,24 +25,18 @@ class MlirRuntime(Shim):
         if (count := math.prod(shape)) > _MOST_ELEMENTS:
             message = f"{self._site.what} is over the limit of {_MOST_ELEMENTS:,} elements"
             raise FaultError("limit", message)
-        memory.extra_steps += 2 * count
+        self._memory.extra_steps += 2 * count
         for index in product(*map(range, shape)) if count else ():
-            at = self._past(from_, sum(map(operator.mul, index, from_strides)))
-            read, start = memory.touch("read", at, size, 1, self._site)
-            at = self._past(to, sum(map(operator.mul, index, to_strides)))
-            written, place = memory.touch("write", at, size, 1, self._site)
-            written.copy(place, read, start, size)
+            element = self._past(from_, sum(map(operator.mul, index, from_strides)))
+            self._copy(self._past(to, sum(map(operator.mul, index, to_strides))), element, size)
 
     def _view(self, unranked: PointerValue, size: int) -> tuple[Address, list[int], list[int]]:
         """Its first element, its sizes, and its strides in bytes."""
-        rank, descriptor = self._word(unranked, 0), self._load(Ptr(), unranked, 8)
-        pointer = self._size_type.bits // 8
+        rank, descriptor = self._load_i64(unranked, 0), self._load(Ptr(), unranked, 8)
+        pointer = self._word_size
         aligned, count = self._load(Ptr(), descriptor, pointer), 1 + 2 * max(rank, 0)
-        offset, *rest = (self._word(descriptor, 2 * pointer + 8 * n) for n in range(count))
+        offset, *rest = (self._load_i64(descriptor, 2 * pointer + 8 * n) for n in range(count))
         return self._past(aligned, offset * size), rest[:rank], [size * n for n in rest[rank:]]
-
-    def _word(self, base: PointerValue, offset: int) -> int:
-        return self._signed(self._load(Int(64), base, offset), 64)
 
 
 ROWS: list[Row] = [("memrefCopy", "v:ipp", MlirRuntime, MlirRuntime.copy)]

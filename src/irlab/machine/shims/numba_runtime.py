@@ -4,7 +4,7 @@ from typing import Any
 
 from irlab.ir.instructions import Call
 from irlab.ir.types import Int, Ptr
-from irlab.machine.faults import FaultError
+from irlab.machine.faults import unsupported
 from irlab.machine.memory.allocation import AllocationSite
 from irlab.machine.memory.poison import definite
 from irlab.machine.memory.storage import Storage
@@ -100,14 +100,13 @@ class NumbaRuntime(Heap):
         return 1
 
     def _words(self, pointer: PointerValue, count: int) -> list[int]:
-        return [self._signed(self._load(_WORD, pointer, 8 * n), 64) for n in range(count)]
+        return [self._load_i64(pointer, 8 * n) for n in range(count)]
 
     def _members(self, meminfo: PointerValue) -> Storage:
         """Checked, but left out of the accesses: they are the runtime's own."""
         block, _ = self._memory.reach("read", meminfo, _MEMINFO_SIZE, 1, self._site)
         if block.site.name != self._meminfo.name:
-            message = f"{self._site.what} of a `meminfo` that Numba did not make is not supported"
-            raise FaultError("unsupported", message)
+            raise unsupported(f"{self._site.what} of a `meminfo` that Numba did not make")
         return block.storage
 
 

@@ -21,12 +21,12 @@ class RustHeap(Heap):
         return self._new(size, align, zeroed=self._name.endswith("zeroed"))
 
     def dealloc(self, pointer: PointerValue, size: Integer, align: Integer) -> None:
-        self._release(self._described(pointer, size, align))
+        self._release(self._owned_with(pointer, size, align))
 
     def reallocate(
         self, pointer: PointerValue, old: Integer, align: Integer, new: Integer
     ) -> Value:
-        return self._move(self._described(pointer, old, align), self._new(new, align))
+        return self._move(self._owned_with(pointer, old, align), self._new(new, align))
 
     # A `RawVec` is a capacity and a pointer, and a `Vec` has its length after those. Where no
     # alignment and size of an element are passed, the elements are bytes.
@@ -41,11 +41,9 @@ class RustHeap(Heap):
         self, vector: PointerValue, capacity: Integer, align: Integer, size: Integer
     ) -> Value:
         used = self._load(self._size_type, vector) * definite(size, "the size")
-        old = (
-            self._described(self._load(Ptr(), vector, self._word_size), used, align)
-            if used
-            else None
-        )
+        old = None
+        if used:
+            old = self._owned_with(self._load(Ptr(), vector, self._word_size), used, align)
         return self._move(old, self._buffer(capacity, align, size, zeroed=False))
 
     def allocate_in(

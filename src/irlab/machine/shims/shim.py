@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from irlab.ir.instructions import Call
 from irlab.ir.types import Int, Ptr, Type
 from irlab.machine.memory.allocation import AllocationSite
-from irlab.machine.memory.objects import AccessSite
+from irlab.machine.memory.claims import AccessSite
 from irlab.machine.memory.poison import definite, origin_at
 from irlab.machine.memory.values import Address, PointerValue, Undefined, Value
 from irlab.machine.state import Callback, State
@@ -28,6 +28,7 @@ class Shim:
 
     def __init__(self, name: str, call: Call, state: State) -> None:
         self._name, self._call, self._state, self._memory = name, call, state, state.memory
+        self._line = call.span.line
         self._shown = name.removeprefix("llvm.").removesuffix(".inline")
         self._site = AccessSite(f"`{self._shown}`", call.span)
         self._size_type = Int(state.sizes.bits(Ptr()))
@@ -47,6 +48,9 @@ class Shim:
         place = self._memory.touch("read", self._past(pointer, offset), size, 1, self._site)
         return self._definite(read(*place))
 
+    def _load_i64(self, pointer: PointerValue, offset: int) -> int:
+        return signed(self._load(Int(64), pointer, offset), 64)
+
     def _store(self, type_: Type, value: Value, pointer: PointerValue, offset: int = 0) -> None:
         size, _, write = self._state.codecs[type_]
         value = value % 256**size if isinstance(value, int) else value
@@ -57,6 +61,11 @@ class Shim:
             target, at = self._memory.touch("write", pointer, size, 1, self._site)
             target.fill(at, size, 0)
             target.data[at : at + size] = content
+
+    def _copy(self, to: PointerValue, from_: PointerValue, size: int) -> None:
+        source, start = self._memory.touch("read", from_, size, 1, self._site)
+        target, at = self._memory.touch("write", to, size, 1, self._site)
+        target.copy(at, source, start, size)
 
     def _text(self, pointer: PointerValue, most: int | None = None) -> bytes:
         """A C string, without its final zero."""

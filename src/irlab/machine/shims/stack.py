@@ -4,9 +4,10 @@ from irlab.ir.instructions import Call
 from irlab.ir.types import Int, Ptr
 from irlab.machine.faults import FaultError, unsupported
 from irlab.machine.memory.allocation import OUTSIDE_LIFETIME, Allocation, AllocationSite
-from irlab.machine.memory.objects import AccessSite
+from irlab.machine.memory.claims import AccessSite
 from irlab.machine.memory.poison import definite
 from irlab.machine.memory.values import NULL, Address, PointerValue, Value
+from irlab.machine.shims.shim import Row, Shim
 from irlab.machine.state import State
 from irlab.sizes.rules import round_up
 from irlab.sizes.targets import DEFAULT_TRIPLE
@@ -16,17 +17,12 @@ _VA_LIST_SIZE = 24
 _ALL_REGISTERS_USED = (48, 176)
 
 
-class Stack:
-    def __init__(self, name: str, call: Call, state: State) -> None:
-        self._state, self._name, self._line = state, name, call.span.line
-        self._site = AccessSite(f"`{name.removeprefix('llvm.')}`", call.span)
-        self._ended = (OUTSIDE_LIFETIME, f"its lifetime ended on line {self._line}")
-
+class Stack(Shim):
     def _alloca(self, pointer: Value) -> Allocation | None:
         if type(pointer) is not Address:
             return None
         allocation = pointer.object
-        if allocation not in self._state.memory.addresses.live or allocation.site.kind != "stack":
+        if allocation not in self._memory.addresses.live or allocation.site.kind != "stack":
             raise unsupported(f"`{self._name}` on anything but an `alloca`")
         assert allocation is not None
         return allocation
@@ -36,11 +32,11 @@ class Stack:
         if allocation := self._alloca(operands[-1]):
             allocation.barrier = allocation.storage.history = None
             allocation.storage.fill(0, allocation.size, 0, 0xFF)
-            self._state.memory.charge_for_moving(allocation.storage, allocation.size)
+            self._memory.charge_for_moving(allocation.storage, allocation.size)
 
     def lifetime_end(self, *operands: Value) -> None:
         if (allocation := self._alloca(operands[-1])) and not allocation.barrier:
-            allocation.barrier = self._ended
+            allocation.barrier = (OUTSIDE_LIFETIME, f"its lifetime ended on line {self._line}")
 
     def save(self) -> Value:
         """The pointer is good for nothing else, so it may as well be a count."""
@@ -53,7 +49,7 @@ class Stack:
             raise FaultError("bad-call", message)
         barrier = ("use-after-return", f"the `llvm.stackrestore` on line {self._line} released it")
         while len(allocas) > kept:
-            self._state.memory.release(allocas.pop(), barrier)
+            self._memory.release(allocas.pop(), barrier)
 
     def va_start(self, pointer: PointerValue) -> None:
         """Claims that the registers are used up, so that Clang's code looks in memory."""
@@ -68,9 +64,7 @@ class Stack:
         state.codecs[Ptr()].write(storage, at + 16, NULL)
 
     def va_copy(self, to: PointerValue, from_: PointerValue) -> None:
-        source, start = self._state.memory.touch("read", from_, _VA_LIST_SIZE, 1, self._site)
-        target, at = self._state.memory.touch("write", to, _VA_LIST_SIZE, 1, self._site)
-        target.copy(at, source, start, _VA_LIST_SIZE)
+        self._copy(to, from_, _VA_LIST_SIZE)
 
 
 def check_va_list(user: str, state: State) -> None:
@@ -99,3 +93,13 @@ def pass_in_memory(call: Call, first: int, values: list[Value], state: State) ->
         else:
             state.codecs[call.operands[number].type].write(allocation.storage, at, value)
     return allocation
+
+
+ROWS: list[Row] = [
+    ("llvm.lifetime.start", "v:i?p", Stack, Stack.lifetime_start),
+    ("llvm.lifetime.end", "v:i?p", Stack, Stack.lifetime_end),
+    ("llvm.stacksave", "p:", Stack, Stack.save),
+    ("llvm.stackrestore", "v:p", Stack, Stack.restore),
+    ("llvm.va_start", "v:p", Stack, Stack.va_start),
+    ("llvm.va_copy", "v:pp", Stack, Stack.va_copy),
+]

@@ -48,11 +48,9 @@ class StdString(Heap):
         return self.data(this).address == self.local(this).address
 
     def capacity(self, this: Address) -> int:
-        return (
-            _LOCAL_CAPACITY
-            if self.is_local(this)
-            else self._load(self._size_type, self.local(this))
-        )
+        if self.is_local(this):
+            return _LOCAL_CAPACITY
+        return int(self._load(self._size_type, self.local(this)))
 
     def set_data(self, this: Address, data: Address, *allocator: Address) -> None:
         self._store(Ptr(), data, this)

@@ -106,10 +106,8 @@ class Stdio(Printer):
 
     def _from_va_list(self, va_list: PointerValue, wanted: Type, spelled: str) -> Value:
         """`va_start` has left all the arguments in memory."""
-        size, following = (
-            round_up(self._state.codecs[wanted].size, 8),
-            self._load(Ptr(), va_list, 8),
-        )
+        size = round_up(self._state.codecs[wanted].size, 8)
+        following = self._load(Ptr(), va_list, 8)
         skipped = -following.address % size
         self._store(Ptr(), self._past(following, skipped + size), va_list, 8)
         value: Value = self._load(wanted, following, skipped)

@@ -9,7 +9,7 @@ from irlab.errors import abridged
 from irlab.ir.instructions import Call
 from irlab.ir.types import VOID, Float, Int, Ptr, Struct, Type
 from irlab.machine.faults import FaultError, unsupported
-from irlab.machine.memory.objects import AccessSite
+from irlab.machine.memory.claims import AccessSite
 from irlab.machine.memory.poison import definite
 from irlab.machine.memory.values import Address, Integer, Operation, PointerValue, Poison, Value
 from irlab.machine.shims import (
@@ -24,31 +24,27 @@ from irlab.machine.shims import (
     rust_heap,
     rust_panics,
     sorting,
+    stack,
     std_string,
     stdio,
     strings,
 )
 from irlab.machine.shims.intrinsics import arithmetic, stem
 from irlab.machine.shims.rust_names import rust_path
-from irlab.machine.shims.shim import Row, library_object
-from irlab.machine.shims.stack import Stack
+from irlab.machine.shims.shim import Row, Shim, library_object
 from irlab.machine.state import State
 from irlab.sizes.rules import signed
 
 _NO_EFFECT = re.compile(
-    r"llvm\.(dbg\.\w+|donothing|sideeffect|prefetch|va_end"
-    r"|fake\.use)"
+    r"llvm\.(dbg\.\w+|donothing|sideeffect|prefetch|va_end|fake\.use)"
     # These have no work to do: C++'s empty objects, and a Rust vector's bytes when it is dropped.
     r"|_ZNSt8ios_base4Init[CD]1Ev|_ZNSaIcE[CD][12]E.*|_ZNSt9exceptionD2Ev"
     r"|__rustc::__rust_no_alloc_shim.*|alloc::vec::Vec<u8>::core::ops::drop::Drop.*"
 )
 
 
-class Builtins:
+class Builtins(Shim):
     """Hints, and the intrinsics that compute a pointer."""
-
-    def __init__(self, name: str, call: Call, state: State) -> None:
-        self._name, self._call, self._state = name, call, state
 
     def first(self, value: Value, *hints: Value) -> Value:
         return value
@@ -87,13 +83,7 @@ class Builtins:
 _ROWS: list[Row] = [
     *(*heap.ROWS, *strings.ROWS, *stdio.ROWS, *ctype.ROWS, *numbers.ROWS, *sorting.ROWS),
     *(*lifecycle.ROWS, *iostream.ROWS, *std_string.ROWS, *rust_heap.ROWS, *rust_panics.ROWS),
-    *(*numba_runtime.ROWS, *mlir_runtime.ROWS),
-    ("llvm.lifetime.start", "v:i?p", Stack, Stack.lifetime_start),
-    ("llvm.lifetime.end", "v:i?p", Stack, Stack.lifetime_end),
-    ("llvm.stacksave", "p:", Stack, Stack.save),
-    ("llvm.stackrestore", "v:p", Stack, Stack.restore),
-    ("llvm.va_start", "v:p", Stack, Stack.va_start),
-    ("llvm.va_copy", "v:pp", Stack, Stack.va_copy),
+    *(*numba_runtime.ROWS, *mlir_runtime.ROWS, *stack.ROWS),
     ("llvm.expect", "i:ii", Builtins, Builtins.first),
     ("llvm.threadlocal.address", "p:p", Builtins, Builtins.first),
     ("llvm.is.constant", "i:.", Builtins, Builtins.is_constant),
@@ -135,13 +125,12 @@ def library_function(symbol: str, call: Call, state: State) -> Operation:
     if row:
         _, pattern, family, method = row
         spelled = f"{_letter(call.type)}:{''.join(map(_letter, types))}"
-        if re.fullmatch(pattern, spelled) and (
-            method is not Builtins.first or types[0] == call.type
-        ):
-            return _wrapped(partial(method, family(name, call, state)), call.type)
+        keeps_its_type = method is not Builtins.first or types[:1] == [call.type]
+        if re.fullmatch(pattern, spelled) and keeps_its_type:
+            return _unsigned(partial(method, family(name, call, state)), call.type)
     elif found := (
         arithmetic(name, call, state.codecs)
-        or fortified.function(name, call, state, library_function)
+        or fortified.checked_form(name, call, state, library_function)
     ):
         return found
     listed = abridged(", ".join(type_.text for type_ in types))
@@ -152,7 +141,7 @@ def library_function(symbol: str, call: Call, state: State) -> Operation:
     raise unsupported(f"a `call` to `{called}`, which {why},")
 
 
-def _wrapped(function: Operation, result: Type) -> Operation:
+def _unsigned(function: Operation, result: Type) -> Operation:
     """A shim may give a negative number, but a register holds none."""
     if not isinstance(result, Int):
         return function
