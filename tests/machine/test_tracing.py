@@ -241,3 +241,19 @@ def test_an_array_is_aligned_alike_where_malloc_gives_only_8(malloc_alignment, c
     body = "%v = load <4 x float>, ptr %p, align 16 | ret i32 0"
     fault = run(lines(body), array, parameters="ptr %p").fault
     assert (fault and fault.code) == code
+
+
+def test_a_paste_without_a_triple_has_the_c_library_of_the_given_target():
+    outside = '@format = constant [4 x i8] c"%ld\\00"\ndeclare i32 @printf(ptr, ...)'
+    body = lines("%n = call i32 (ptr, ...) @printf(ptr @format, i32 -5) | ret i32 %n")
+    assert run(body, outside=outside, target="x86_64-pc-windows-msvc").output == "-5"
+    assert run(body, outside=outside).fault.code == "bad-call"
+
+
+def test_constant_geps_nest_up_to_the_limit():
+    def nested(depth):
+        pointer = "ptr getelementptr (i8, " * depth + "ptr @g" + ", i64 0)" * depth
+        return run(lines(f"%v = load i32, {pointer} | ret i32 %v"), outside="@g = global i32 7")
+
+    assert nested(200).result == 7
+    assert nested(300).fault.code == "limit"

@@ -17,6 +17,7 @@ from irlab.machine.memory.objects import Memory
 from irlab.machine.memory.values import Address, Operation, Registers, Value
 from irlab.machine.trace import Origin
 from irlab.sizes.rules import Sizes
+from irlab.sizes.targets import DEFAULT_TRIPLE
 
 Step: TypeAlias = Callable[[Registers], "Segment | None"]
 # A promise that lasts for a call. It may replace arguments, and gives what to do with the result.
@@ -82,6 +83,8 @@ class Process:
 class State:
     def __init__(self, module: Module, sizes: Sizes) -> None:
         self.module, self.sizes = module, sizes
+        # What the code was compiled for, which decides the C library's conventions.
+        self.triple = module.triple or sizes.datalayout.triple or DEFAULT_TRIPLE
         self.memory = Memory(sizes.datalayout)
         self.codecs = Codecs(sizes, self.memory.addresses.expose)
         self.constants = Constants(module, self.codecs, self.memory)

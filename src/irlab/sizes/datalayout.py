@@ -38,8 +38,9 @@ _NAMED_SPACE = re.compile(r'\baddrspace *\( *("[^"\n]*")(?= *\))')
 class DataLayout:
     """`origin` says in words where it came from: every answer says which layout it used."""
 
-    def __init__(self, text: str, origin: str = "the given data layout") -> None:
+    def __init__(self, text: str, origin: str = "the given data layout", triple: str = "") -> None:
         self.text, self.origin = text, origin
+        self.triple = triple  # if the layout was chosen as that target's
         self.big_endian = False
         self.aggregate = Alignment(1, 8)
         self._scalars: dict[tuple[str, int], Alignment] = {}

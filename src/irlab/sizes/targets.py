@@ -30,7 +30,7 @@ def choose_layout(
     """The caller's choice comes first, then the module's, then x86-64 Linux."""
 
     def of_triple(triple: str, origin: str) -> DataLayout:
-        return DataLayout(known_targets().get(triple) or ask_llvm(triple), origin)
+        return DataLayout(known_targets().get(triple) or ask_llvm(triple), origin, triple)
 
     if datalayout is not None:
         return DataLayout(datalayout) if datalayout else DataLayout("", "LLVM's default layout")

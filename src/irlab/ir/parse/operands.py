@@ -58,7 +58,10 @@ def read_operand(cursor: Cursor, depth: int = 0) -> Operand:
         )
     if _INTEGER.fullmatch(cursor.peek()):
         raise cursor.expected("a type", f"A number has a type too, as in `i32 {cursor.peek()}`.")
-    return _finish_operand(cursor, read_type(cursor), first, depth)
+    # Without `_finish_operand`: at five frames a level, nested GEPs would overflow Python's stack.
+    type_, value_first = read_type(cursor), cursor.at
+    written = _read_value(cursor, type_, depth)
+    return Operand(type_, written, cursor.since(first), cursor.since(value_first))
 
 
 def read_operands(cursor: Cursor, count: int) -> tuple[Operand, ...]:

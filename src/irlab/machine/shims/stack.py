@@ -10,7 +10,6 @@ from irlab.machine.memory.values import NULL, Address, PointerValue, Value
 from irlab.machine.shims.shim import Row, Shim
 from irlab.machine.state import State
 from irlab.sizes.rules import round_up
-from irlab.sizes.targets import DEFAULT_TRIPLE
 
 # x86-64's `va_list`: two counts of registers used, the arguments in memory, the saved registers.
 _VA_LIST_SIZE = 24
@@ -68,7 +67,7 @@ class Stack(Shim):
 
 
 def check_va_list(user: str, state: State) -> None:
-    triple = state.module.triple or DEFAULT_TRIPLE
+    triple = state.triple
     if not triple.startswith("x86_64") or "windows" in triple or state.sizes.bits(Ptr()) != 64:
         raise unsupported(f"`{user}` on any target but x86-64 Unix")
 

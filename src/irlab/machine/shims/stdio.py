@@ -145,7 +145,7 @@ class Stdio(Printer):
     def _bits(self, length: str) -> int:
         """Of the integer type that a length modifier names. `printf` itself returns an `int`."""
         word, int_ = self._size_type.bits, self._state.sizes.bits(self._call.type)
-        long = 32 if "windows" in (self._state.module.triple or "") else max(word, 32)
+        long = 32 if "windows" in self._state.triple else max(word, 32)
         return {"hh": 8, "h": 16, "": int_, "l": long, "z": word, "t": word}.get(length, 64)
 
     def _long_double(self) -> Float:
