@@ -59,7 +59,7 @@ class WasmProgram:
     def call(self, name: str, binding: Binding, repeat: int, timeout: float) -> tuple[Any, float]:
         signature, image = self.outline.functions[name].signature, Image(binding)
         linked = self._link(signature, BASE + len(image.data))
-        late = f"{name} did not return within {timeout:g} s."
+        late = f"{name} was stopped at the time limit of {timeout:g} s."
         call = {"base": BASE, "frame": image.mirrors[0], "repeat": repeat}
         done = self._tools.execute(
             linked.output, bytes(image.data), {**call, "seconds": timeout, "late": late}
