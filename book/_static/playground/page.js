@@ -52,7 +52,6 @@
 
   function answer() {
     const question = current();
-    const number = ++asked;
     const known = exampleOf(question);
     if (known >= 0) {
       controls.example.value = known;

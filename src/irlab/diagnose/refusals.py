@@ -31,10 +31,10 @@ def check_module(module: Module) -> None:
                 continue
             check_opcode(instruction)
             for operand in instruction.operands:
-                name = operand.symbol
-                if name and name not in symbols and not _may_go_undeclared(name):
+                symbol = operand.symbol
+                if symbol and symbol not in symbols and not _may_go_undeclared(symbol):
                     hint = "A function from elsewhere needs a `declare`."
-                    raise operand.value_span.error(f"`{name}` is not defined", hint)
+                    raise operand.value_span.error(f"`{symbol}` is not defined", hint)
 
 
 def _may_go_undeclared(name: str) -> bool:

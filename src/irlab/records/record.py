@@ -25,8 +25,8 @@ class StandIn(NamedTuple):
     """A target's scalar type that this NumPy lacks. It is the metadata of as many plain bytes."""
 
     kind: str
-    str: str
     name: str
+    str: str  # last, since it hides the type
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ class Target(NamedTuple):
                 np.dtype(f"{order}{_LONGS[name]}{4 if is_windows else pointer.size}")
             )
         if name in _OBJECTS:
-            return self._like("O", pointer.size, StandIn("O", "|O", "object"), Ptr())
+            return self._like("O", pointer.size, StandIn("O", "object", "|O"), Ptr())
         type_ = self._long_double(name)
         kind = _LONG_DOUBLES.get(name) or SIZED_LONG_DOUBLES[name][0]
         size = self.sizes.measure(type_).size * (2 if kind == "c" else 1)
@@ -59,7 +59,7 @@ class Target(NamedTuple):
             raise InputError("dtype", message, f"Its widest there is `{sized_name}`.")
         if type_.text == "double":
             return self.placed(np.dtype(f"{order}{kind}{size}"))
-        wanted = StandIn(kind, f"{order}{kind}{size}", sized_name)
+        wanted = StandIn(kind, sized_name, f"{order}{kind}{size}")
         return self._like(order + ("G" if kind == "c" else "g"), size, wanted, type_)
 
     def placed(self, scalar: np.dtype[Any]) -> np.dtype[Any]:

@@ -75,7 +75,8 @@ def _made(spec: Any, align: bool, target: Target) -> np.dtype[Any]:
                 raise TypeError("an object cannot be viewed as another type")
             return np.dtype((base, _made(view, False, target)))
         case tuple():
-            return np.dtype(type_first(spec))
+            shaped: np.dtype[Any] = np.dtype(type_first(spec))
+            return shaped
         case {"names": _, "formats": list() | tuple() | str() as formats}:
             align = align or spec.get("aligned") is True
             spec = {**spec, "formats": list(map(made, formats))}
@@ -118,7 +119,7 @@ def _record(spec: Any, align: bool) -> np.dtype[Any]:
     if not has_offsets(spec):  # NumPy 2.4 lets the sum of the sizes overflow
         types = spec["formats"] if isinstance(spec, dict) else [np.dtype([one])[0] for one in spec]
         _check_numbers(in_order(types, align)[1])
-    packed = np.dtype(spec)
+    packed: np.dtype[Any] = np.dtype(spec)
     members = members_of(packed)
     if has_offsets(spec):
         offsets, end = offsets_of(packed), packed.itemsize
