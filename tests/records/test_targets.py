@@ -95,6 +95,7 @@ def test_explain_reads_a_dtype_for_the_modules_target():
 @pytest.mark.parametrize(
     ("spec", "where", "said"),
     [
+        ("np.dtype('u1,f8', **options)", {}, "is not a literal"),
         ("u1,l", {"target": "avr"}, "NumPy runs only where"),
         ("u1,g", {"datalayout": "e-p:32:32"}, "C's `long double`"),
         ("[('a', np.float128)]", {"target": WINDOWS}, "NumPy has no `float128`"),
@@ -105,3 +106,35 @@ def test_explain_reads_a_dtype_for_the_modules_target():
 def test_what_cannot_be_known_or_made_is_refused(spec, where, said):
     with pytest.raises(irlab.InputError, match=said):
         irlab.record(spec, **where)
+
+
+@pytest.mark.parametrize("target", [None, "x86_64-linux-gnu", I686])
+@pytest.mark.parametrize("base", ["i4", "V4"])
+def test_fields_that_lie_over_another_type_keep_its_size_and_alignment(base, target):
+    spec = [("tag", "u1"), ("word", (base, [("a", "u1"), ("b", "i2"), ("c", "u1")]))]
+    wanted = placed(irlab.record(np.dtype(spec, align=True)))
+    for given in (spec, str(spec)):
+        assert placed(irlab.record(given, align=True, target=target)) == wanted
+    assert placed(irlab.record(f"np.dtype({spec}, align=True)", target=target)) == wanted
+
+
+def test_a_shape_needs_no_brackets():
+    assert placed(irlab.record("u1,2,3l,O", target=I686)) == (29, 1, [(0, 1), (1, 24), (25, 4)])
+
+
+def test_one_targets_alignment_does_not_follow_a_dtype_to_another():
+    assert irlab.record(irlab.record("u1,f8", target=I686).dtype, align=True).size == 16
+
+
+@pytest.mark.parametrize(
+    ("inner", "expected"),
+    [
+        ({"offsets": [0, 1]}, (10, 1, [(0, 1), (1, 1), (2, 8)])),
+        ({"itemsize": 24}, (32, 8, [(0, 1), (8, 1), (16, 8)])),
+    ],
+)
+def test_an_inner_dictionary_is_aligned_as_an_outer_one_is(inner, expected):
+    inner = {"names": ["x", "y"], "formats": ["u1", "f8"], **inner}
+    spec = [("a", "u1"), ("b", inner)]
+    for given in (spec, str(spec), f"b = np.dtype({inner})\nc = [('a', 'u1'), ('b', b)]"):
+        assert placed(irlab.record(given, align=True)) == expected

@@ -94,7 +94,7 @@ def record(
     from irlab.records.record import describe_record
     from irlab.records.scalars import Target
     from irlab.records.script import WrittenDtype, read_dtypes
-    from irlab.records.specs import has_offsets, make_dtype
+    from irlab.records.specs import make_dtype
 
     sizes = sizes_for(None, target, datalayout)
     is_default = sizes.datalayout.text == known_targets()[DEFAULT_TRIPLE]
@@ -104,13 +104,12 @@ def record(
         if isinstance(made := written.dtype, InputError):
             raise made
         if align or target is not None or datalayout is not None:
-            made = aligned(made, chosen, align, written.fixed)
+            made = aligned(made, chosen, align)
         return _with_numbas_type(replace(describe_record(made, sizes), name=written.name))
 
     if not isinstance(dtype, str | os.PathLike):
         spec = dtype.dtype if isinstance(dtype, np.ndarray | np.void) else dtype
-        given = WrittenDtype(make_dtype(spec, False, chosen, align), fixed=has_offsets(spec))
-        return answer_each([given], describe)
+        return answer_each([WrittenDtype(make_dtype(spec, False, chosen, align))], describe)
     try:
         return answer_each(read_dtypes(text_of(dtype), align, chosen), describe)
     except InputError as error:

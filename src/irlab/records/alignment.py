@@ -5,30 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from irlab.records.record import alignment_of
+from irlab.records.record import WRITTEN_OFFSETS, alignment_of
 from irlab.records.scalars import Target, with_alignment
 from irlab.sizes.rules import round_up
 
 Members = Sequence[np.dtype[Any]]
 
 
-def aligned(
-    dtype: np.dtype[Any], target: Target, force: bool, fixed: bool = False
-) -> np.dtype[Any]:
-    """Pads each record that asks for it, or with `force` every one. Explicit offsets stay.
-
-    `fixed` says that the offsets were written out, though they may be those that NumPy would pick.
-    """
+def aligned(dtype: np.dtype[Any], target: Target, force: bool) -> np.dtype[Any]:
+    """Pads each record that asks for it, or with `force` every one. Explicit offsets stay."""
     if dtype.subdtype:
         return np.dtype((aligned(dtype.base, target, force), dtype.shape))
-    if dtype.names is None:
+    if dtype.names is None or dtype.kind != "V":  # a number with fields over it is still a number
         return target.placed(dtype)
     pad = force or _is_padded(dtype)
     members = [
         aligned(member, target, force) if pad or member.base.names else member
         for member in members_of(dtype)
     ]
-    if not fixed and not _has_explicit_offsets(dtype):
+    if not _has_explicit_offsets(dtype):
         return rebuilt(dtype, members, *in_order(members, pad), pad)
     if members != members_of(dtype):
         return rebuilt(dtype, members_of(dtype), offsets_of(dtype), dtype.itemsize, False)
@@ -78,9 +73,10 @@ def _is_padded(record: np.dtype[Any]) -> bool:
 
 
 def _has_explicit_offsets(record: np.dtype[Any]) -> bool:
-    """NumPy does not remember. They were given if a list of the fields has another layout."""
+    """NumPy does not remember. Unless marked, they show only if a list has another layout."""
     listed = in_order(members_of(record), _is_padded(record))
-    return listed != (offsets_of(record), record.itemsize)
+    is_marked = WRITTEN_OFFSETS in (record.metadata or {})
+    return is_marked or listed != (offsets_of(record), record.itemsize)
 
 
 def _fits(record: np.dtype[Any], members: Members) -> bool:

@@ -19,6 +19,7 @@ FLOATS = {2: "half", 4: "float", 8: "double"}
 # Keys of a dtype's metadata. A pasted dtype can have only strings and numbers for keys.
 STAND_IN: Any = ("irlab", "stand-in")
 ALIGNMENT: Any = ("irlab", "alignment")
+WRITTEN_OFFSETS: Any = ("irlab", "written-offsets")
 
 
 class StandIn(NamedTuple):

@@ -79,6 +79,8 @@ class Target(NamedTuple):
                 f"`{abridged(scalar)}` has another size on the target than NumPy gives it here"
             )
             raise InputError("dtype", message, _FIXED_SIZE_HINT)
+        if scalar.names is None and ALIGNMENT in (scalar.metadata or {}):
+            scalar = np.dtype(scalar.str)  # made for another target, and NumPy replaces no key
         return with_alignment(scalar, self.sizes.measure(type_).alignment.abi)
 
     def _like(self, code: str, size: int, wanted: StandIn, type_: Type) -> np.dtype[Any]:

@@ -16,7 +16,7 @@ from irlab.ir.paste.margins import strip_margins
 from irlab.records.record import alignment_of
 from irlab.records.scalars import Target
 from irlab.records.signs import FORMATS
-from irlab.records.specs import has_offsets, make_dtype
+from irlab.records.specs import make_dtype
 from irlab.records.syntax import HINT, Literals, is_dtype_call
 
 _MAX_TEXT = 2**20
@@ -39,8 +39,6 @@ _LOOKS_LIKE_FIELDS = re.compile(r"\[\('[^']*', |\{'(names|formats)': ")
 class WrittenDtype:
     dtype: np.dtype[Any] | InputError
     name: str = ""
-    fixed: bool = False
-    """Whether its offsets are written out."""
 
     def __str__(self) -> str:
         return self.name or "dtype"
@@ -107,8 +105,7 @@ class _Script:
     """Goes through the statements in order. A name stands for the literal last assigned to it."""
 
     def __init__(self, tree: ast.Module, align: bool, target: Target) -> None:
-        self._tree, self._align, self._target = tree, align, target
-        self._literals = Literals(target)
+        self._tree, self._literals = tree, Literals(target, align)
         self._found: dict[ast.expr, WrittenDtype] = {}
         names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
         self._used = {name.id for name in names if isinstance(name.ctx, ast.Load)}
@@ -179,8 +176,6 @@ class _Script:
 
     def _read(self, node: ast.expr, name: str) -> WrittenDtype:
         try:
-            spec, align = self._literals.spec(node)
-            dtype = make_dtype(spec, align, self._target, self._align)
+            return WrittenDtype(self._literals.dtype(node), name)
         except InputError as error:
             return WrittenDtype(InputError.of(error.diagnostic, Place(node.lineno)), name)
-        return WrittenDtype(dtype, name, has_offsets(spec))

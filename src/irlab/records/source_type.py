@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from irlab.records.alignment import offsets_of
 from irlab.records.record import stand_in
 from irlab.source.types import Contents, Member, Scalar, SourceType, StructType, array_of
 
@@ -18,9 +19,8 @@ def source_type(dtype: np.dtype[Any]) -> SourceType:
         scalar = stand_in(dtype) or dtype
         is_divisible = scalar.kind in "cSUV"
         return (SourceType if is_divisible else Scalar)(scalar.name, dtype.itemsize)
-    fields: Any = dtype.fields
     members = [
-        Member(name, source_type(dtype[name]), fields[name][1], dtype[name].itemsize)
-        for name in dtype.names
+        Member(name, source_type(dtype[name]), offset, dtype[name].itemsize)
+        for name, offset in zip(dtype.names, offsets_of(dtype), strict=True)
     ]
     return StructType("record", dtype.itemsize, lambda: Contents(members))

@@ -11,10 +11,10 @@ import numpy as np
 
 from irlab.errors import InputError, abridged
 from irlab.records.alignment import in_order, members_of, offsets_of, rebuilt, widest_alignment
-from irlab.records.record import alignment_of, scalars_in, stand_in
-from irlab.records.scalars import SIZED_LONG_DOUBLES, TARGET_NAMES, Target
+from irlab.records.record import WRITTEN_OFFSETS, alignment_of, scalars_in, stand_in
+from irlab.records.scalars import SIZED_LONG_DOUBLES, TARGET_NAMES, Target, with_alignment
 
-_COMMA = re.compile(r",(?![\d ,]*+\))")  # between formats, and not in a shape
+_FORMAT = re.compile(r"[^A-Za-z?]*+[^,]++")  # a comma before its first letter is in its shape
 _NAME = re.compile(r"(?<![A-Za-z_\[])[A-Za-z]\w*+")
 _OLD_BYTES = re.compile(r"(?<![A-Za-z_\[])a(?=\d*+\b)")  # `a5` is `S5`, until NumPy 2.5
 _SIZED_ON_SOME_HOSTS = re.compile(rf"(?<![A-Za-z_])(?:{'|'.join(SIZED_LONG_DOUBLES)}|O4|O8)\b")
@@ -29,24 +29,26 @@ _NAMES_OF_TYPES = {
 
 def make_dtype(spec: Any, align: bool, target: Target, will_align: bool = False) -> np.dtype[Any]:
     """`align` is NumPy's. `will_align` says that the caller goes on to align the fields itself."""
-    # A dictionary's `itemsize` would later make the offsets look explicit.
-    align = align or (will_align and isinstance(spec, dict) and not has_offsets(spec))
     try:
         _check_numbers(spec)
         with warnings.catch_warnings(action="ignore"):
-            return _made(spec, align, target)
+            return _made(spec, align, target, will_align)
     except (TypeError, ValueError, KeyError, IndexError, OverflowError, SyntaxError) as error:
         raise InputError("dtype", f"NumPy makes no dtype of this: {abridged(error, 200)}") from None
 
 
-def has_offsets(spec: Any) -> bool:
+def _has_offsets(spec: Any) -> bool:
     """A dictionary without `names` gives each field as a type and an offset."""
     return isinstance(spec, dict) and ("offsets" in spec or "names" not in spec)
 
 
-def _made(spec: Any, align: bool, target: Target) -> np.dtype[Any]:
+def _made(spec: Any, align: bool, target: Target, will_align: bool) -> np.dtype[Any]:
     def made(inner: Any) -> np.dtype[Any]:
-        return _made(inner, align, target)
+        return _made(inner, align, target, will_align)
+
+    def pinned(record: np.dtype[Any], is_written: bool) -> np.dtype[Any]:
+        is_at_risk = is_written and will_align
+        return np.dtype(record, metadata={WRITTEN_OFFSETS: True}) if is_at_risk else record
 
     def listed(field: Any) -> Any:
         match field:
@@ -70,21 +72,25 @@ def _made(spec: Any, align: bool, target: Target) -> np.dtype[Any]:
             return _of_formats(_NAMES_OF_TYPES[spec], align, target)
         case list():
             return _record(list(map(listed, spec)), align)
-        case tuple([base, str() | list() | dict() as view]) if view:
+        case tuple([base, str() | list() | dict() | np.dtype() as view]) if view:
             if _has_objects(base := made(base)):
                 raise TypeError("an object cannot be viewed as another type")
-            return np.dtype((base, _made(view, False, target)))
+            viewed = pinned(np.dtype((base, _made(view, False, target, False))), base.itemsize > 0)
+            return with_alignment(viewed, alignment_of(base))
         case tuple():
             shaped: np.dtype[Any] = np.dtype(type_first(spec))
             return shaped
         case {"names": _, "formats": list() | tuple() | str() as formats}:
-            align = align or spec.get("aligned") is True
+            # An `itemsize` would later make the offsets look explicit.
+            is_sized_list = "itemsize" in spec and "offsets" not in spec
+            align = align or spec.get("aligned") is True or (will_align and is_sized_list)
             spec = {**spec, "formats": list(map(made, formats))}
             if spec.get("aligned") is True:
                 del spec["aligned"]
-            return _record(spec, align)
+            return pinned(_record(spec, align), "offsets" in spec)
         case dict():
-            return _record({name: type_first(entry) for name, entry in spec.items()}, align)
+            entries = {name: type_first(entry) for name, entry in spec.items()}
+            return pinned(_record(entries, align), True)
     return _scalar(np.dtype(spec), "", target)
 
 
@@ -100,7 +106,7 @@ def _of_formats(text: str, align: bool, target: Target) -> np.dtype[Any]:
     parsed = np.dtype(_SIZED_ON_SOME_HOSTS.sub("g", _OLD_BYTES.sub("S", text)))
     if parsed.names is None:
         return member(text, parsed)
-    members = map(member, _COMMA.split(text), members_of(parsed))
+    members = map(member, _FORMAT.findall(text), members_of(parsed))
     return _record([("", one) for one in members], align)
 
 
@@ -116,12 +122,12 @@ def _scalar(parsed: np.dtype[Any], written: str, target: Target) -> np.dtype[Any
 
 def _record(spec: Any, align: bool) -> np.dtype[Any]:
     """NumPy would pad and check by the host's rules, so it is asked for a packed record."""
-    if not has_offsets(spec):  # NumPy 2.4 lets the sum of the sizes overflow
+    if not _has_offsets(spec):  # NumPy 2.4 lets the sum of the sizes overflow
         types = spec["formats"] if isinstance(spec, dict) else [np.dtype([one])[0] for one in spec]
         _check_numbers(in_order(types, align)[1])
     packed: np.dtype[Any] = np.dtype(spec)
     members = members_of(packed)
-    if has_offsets(spec):
+    if _has_offsets(spec):
         offsets, end = offsets_of(packed), packed.itemsize
         _check_objects(members, offsets)
     else:

@@ -30,8 +30,8 @@ class _Variable(NamedTuple):
 class Literals:
     """Reads literals, in which a name may stand for an earlier one."""
 
-    def __init__(self, target: Target) -> None:
-        self._target = target
+    def __init__(self, target: Target, will_align: bool) -> None:
+        self._target, self._will_align = target, will_align
         self._variables: dict[str, _Variable | None] = {}  # `None` where the value is not known
         self._changed: dict[int, _Variable] = {}  # by identity, since a list may have two names
         self._characters = 0
@@ -76,15 +76,17 @@ class Literals:
             return node.id in self._variables
         return not isinstance(node, ast.Attribute)
 
-    def spec(self, node: ast.expr) -> tuple[Any, bool]:
-        """What `np.dtype` is given, and its `align`."""
-        if not (isinstance(node, ast.Call) and is_dtype_call(node)):
-            return self._value(node), False
-        spec, *flags = node.args
-        flags += [keyword.value for keyword in node.keywords if keyword.arg == "align"]
-        return self._value(spec), bool(flags and self._value(flags[0]))
+    def dtype(self, node: ast.expr) -> np.dtype[Any]:
+        """Of a call of `np.dtype`, or of what it could be given."""
+        flags: list[ast.AST] = []
+        if isinstance(call := node, ast.Call) and is_dtype_call(call):
+            node = call.args[0]
+            flags += [keyword for keyword in call.keywords if not keyword.arg]  # `**` is refused
+            flags += [*call.args[1:], *(one.value for one in call.keywords if one.arg == "align")]
+        spec, align = self._value(node), bool(flags and self._value(flags[0]))
+        return make_dtype(spec, align, self._target, self._will_align)
 
-    def _value(self, node: ast.expr) -> Any:
+    def _value(self, node: ast.AST) -> Any:
         match node:
             case ast.Constant(value) if value is not Ellipsis:
                 return value
@@ -96,7 +98,7 @@ class Literals:
                 pairs = zip(keys, values, strict=True)
                 return {self._value(key): self._value(value) for key, value in pairs if key}
             case ast.Call() if is_dtype_call(node):
-                return make_dtype(*self.spec(node), self._target)
+                return self.dtype(node)
             case ast.Name(name) if name in self._variables:
                 variable = self._variables[name]
                 if variable and id(variable.value) not in self._changed:
