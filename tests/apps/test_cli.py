@@ -141,3 +141,11 @@ def test_a_result_with_thousands_of_digits_is_abridged(command, capsys):
     assert cli.main([command, str(ROOT / "tests/data/trace/wide-result.ll")]) == 0
     digits = str(Decimal(2**19_000))
     assert f"{digits[:20]}…{digits[-20:]} ({len(digits):,} digits)" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("target", ["x86_64-linux-gnu", "s390x-linux-gnu"])
+@pytest.mark.parametrize("type_", ["i32", "double"])
+def test_a_typed_array_has_the_targets_byte_order(type_, target, capsys):
+    ir = f"define {type_} @f(ptr %p) {{ %v = load {type_}, ptr %p  ret {type_} %v }}"
+    assert cli.main(["trace", ir, f"{type_}:7,2", "--target", target, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["result"] == 7

@@ -1,5 +1,6 @@
 """Carries a command out. The answer can then be shown as a figure, as text or as JSON."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -133,12 +134,9 @@ def _targets(options: Namespace) -> list[str]:
 
 def _layout(text: str | CSource, options: Namespace) -> Answer:
     targets = _targets(options)
-    if len(targets) > 1:
-        if options.datalayout is not None:
-            raise InputError("usage", "give several targets or one data layout, not both")
-        compared = api.layout(text, at=options.at, target=targets, name=options.type)
-        return Answer(compared, lambda: json_form.each_json(compared, json_form.layout_json))
-    target = targets[0] if targets else None
+    if len(targets) > 1 and options.datalayout is not None:
+        raise InputError("usage", "give several targets or one data layout, not both")
+    target: Any = targets if len(targets) > 1 else next(iter(targets), None)
     layout = api.layout(
         text, at=options.at, target=target, datalayout=options.datalayout, name=options.type
     )
@@ -151,7 +149,7 @@ def _run(text: str | CSource, options: Namespace, variables: Mapping[str, Any]) 
 
     module = api.jit(text, options.opt, timeout=options.timeout)
     function = module[_called(list(module), options)]
-    values = read_values(function.signature, options.values, variables)
+    values = read_values(function.signature, options.values, variables, sys.byteorder)
     warnings = [] if isinstance(text, CSource) else _by_value_warnings(text)
     try:
         result = function(*values)
@@ -200,7 +198,7 @@ def _trace(text: str | CSource, options: Namespace, variables: Mapping[str, Any]
     module, sizes, compilation = api.read_to_trace(text, None, options.target, options.datalayout)
     names = [bare(function.signature.name) for function in module.functions.values()]
     function = module.function(_called(names, options))
-    values = read_values(function.signature, options.values, variables)
+    values = read_values(function.signature, options.values, variables, sizes.datalayout.byte_order)
     run = api.trace_function(module, sizes, function, values).with_compilation(compilation)
     return Answer(run, run.to_json, run.fault is not None)
 
