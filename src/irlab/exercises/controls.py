@@ -49,10 +49,10 @@ class Control:
         return replace(self, options=_labelled(slider), default=str(nearest), slider=slider)
 
 
-def make_control(
-    name: str, spec: Any, default: Any, has_default: bool, earlier: Mapping[str, Any]
-) -> Control:
+def make_control(parameter: inspect.Parameter, spec: Any, earlier: Mapping[str, Any]) -> Control:
     """A `range`, or a function that gives one, is a slider. A list or a dict is a dropdown."""
+    name, default = parameter.name, parameter.default
+    has_default = default is not parameter.empty
     if isinstance(spec, Text):
         return Control(name, {}, str(default) if has_default else "", text=spec)
     range_for = spec if callable(spec) else None

@@ -39,7 +39,5 @@ def explore(function: Callable[..., object], /, **controls: Any) -> Explorer:
     for name, spec in controls.items():
         if name not in parameters:
             raise InputError("explorer", f"the function has no parameter `{name}` to control")
-        default = parameters[name].default
-        has_default = default is not inspect.Parameter.empty
-        declared.append(make_control(name, spec, default, has_default, values_of(declared)))
+        declared.append(make_control(parameters[name], spec, values_of(declared)))
     return Explorer(function, declared)

@@ -19,6 +19,7 @@ from irlab.machine.trace import Trace
 from irlab.memrefs.descriptor import Descriptor
 from irlab.values.pointers import Box, Pointer
 
+FAILURES = (Exception, SystemExit)  # an answer in Python may call `exit`
 _MOST_WRITES = 6
 _LONGEST_VALUE = 40
 _ORIGINS = {"argument": "passed in", "heap": "on the heap", "global": "a global"}
@@ -36,7 +37,7 @@ def complaint_miss(complaint: object, *context: object) -> Miss:
     return Miss(lambda: render([complaint, *context]), render(complaint).text)
 
 
-def raised_in(file: str | None, error: Exception) -> list[object]:
+def raised_in(file: str | None, error: BaseException) -> list[object]:
     """The exception in words, and the last line of `file` that it passed through."""
     told: list[object] = [f"This raises `{type(error).__name__}: {error}`"]
     frames = traceback.extract_tb(error.__traceback__)
@@ -45,7 +46,7 @@ def raised_in(file: str | None, error: Exception) -> list[object]:
     return told
 
 
-def raised(error: Exception, answer: Any, rule: Callable[[Any], object] | None) -> Miss:
+def raised(error: BaseException, answer: Any, rule: Callable[[Any], object] | None) -> Miss:
     """If the answer is a function that raised, its line and the call are shown too."""
     if not (isinstance(answer, FunctionType) and rule):
         return complaint_miss(*raised_in(None, error))
@@ -57,11 +58,11 @@ def raised(error: Exception, answer: Any, rule: Callable[[Any], object] | None) 
         spelled = [*map(repr, arguments), *(f"{key}={value!r}" for key, value in named.items())]
         try:
             return answer(*arguments, **named)
-        except Exception:
+        except FAILURES:
             context.append(f"The call was `{answer.__name__}({abridged(', '.join(spelled), 400)})`")
             raise
 
-    with contextlib.suppress(Exception):
+    with contextlib.suppress(*FAILURES):
         rule(watched)
     return complaint_miss(complaint, *context)
 

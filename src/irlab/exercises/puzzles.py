@@ -14,7 +14,7 @@ from irlab.draw.figure import Figure, in_book, note, stack, verdict
 from irlab.draw.render import render
 from irlab.errors import InputError, IrlabError, plural
 from irlab.exercises.grading import Grader
-from irlab.exercises.misses import Miss, complaint_miss, raised
+from irlab.exercises.misses import FAILURES, Miss, complaint_miss, raised
 from irlab.exercises.puzzle_form import puzzle_form
 from irlab.ir.module import Module
 from irlab.ir.paste.repair import read_repaired
@@ -81,7 +81,7 @@ class Puzzle:
             if error.diagnostic.code in ("exercise", "needs-llvm"):  # no fault of the answer's
                 raise
             return Miss(partial(render, error), error.diagnostic.message)
-        except Exception as error:  # an answer may be the reader's own Python
+        except FAILURES as error:  # an answer may be the reader's own Python
             if isinstance(error, ModuleNotFoundError) and error.name == "numpy":
                 raise  # a page loads it, and asks again
             return raised(error, answer, self.rule)

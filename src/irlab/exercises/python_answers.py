@@ -6,8 +6,8 @@ import linecache
 from collections.abc import Callable
 from typing import Any
 
-from irlab.errors import InputError, Place
-from irlab.exercises.misses import Miss, complaint_miss, raised_in
+from irlab.errors import InputError, IrlabError, Place
+from irlab.exercises.misses import FAILURES, Miss, complaint_miss, raised_in
 from irlab.exercises.puzzles import Puzzle
 
 _FILE = "answer.py"
@@ -30,11 +30,18 @@ def _function_in(source: str, name: str) -> Callable[..., Any] | Miss:
     linecache.cache[_FILE] = (0, None, source.splitlines(keepends=True), _FILE)
     try:
         exec(compile(source, _FILE, "exec", dont_inherit=True), names)
-    except SyntaxError as error:
-        text, column = (error.text or "").rstrip(), (error.offset or 1) - 1
-        place = Place(error.lineno or 1, text[:column], text[column:])
-        return complaint_miss(InputError("python", f"this is not Python: {error.msg}", "", place))
-    except Exception as error:
+    except FAILURES as error:
+        if isinstance(error, IrlabError) and error.diagnostic.code == "needs-llvm":
+            raise  # a page loads it, and asks again
+        has_run = error.__traceback__ and error.__traceback__.tb_next
+        if isinstance(error, SyntaxError) and not has_run:
+            return complaint_miss(_not_python(error))
         return complaint_miss(*raised_in(_FILE, error))
     function = names.get(name)
     return function if callable(function) else complaint_miss(f"The answer must define `{name}`.")
+
+
+def _not_python(error: SyntaxError) -> InputError:
+    text, column = (error.text or "").rstrip(), (error.offset or 1) - 1
+    place = Place(error.lineno or 1, text[:column], text[column:])
+    return InputError("python", f"this is not Python: {error.msg}", "", place)
