@@ -145,3 +145,10 @@ def test_the_c_struct_and_the_conventions_match(text):
     )
     bare = pipe(function, "mlir-opt-22 --convert-func-to-llvm=use-bare-ptr-memref-call-conv")
     assert ("llvm.func" in bare) == (ways["bare_pointer"].parameters is not None)
+
+
+def test_a_reversed_view_is_in_bounds_where_the_type_has_no_offset():
+    view = np.arange(12, dtype="i4").reshape(3, 4)[::-1, ::-2]
+    memref = irlab.memref("memref<?x?xi32, strided<[?, ?]>>")
+    run = irlab.trace(memref.load_ir(), *memref.of(view).arguments, 2, 1)
+    assert (run.fault, run.result) == (None, view[2, 1])

@@ -5,10 +5,10 @@ from irlab.ir.mlir.scanner import ARROW, Scanner
 
 # The factor of each dimension, and under "" what is added. `None` is known only at run time.
 Linear = dict[str, int | None]
-Strided = tuple[tuple[int | None, ...] | None, int | None]
+StridesAndOffset = tuple[tuple[int | None, ...] | None, int | None]
 
 
-def read_affine_map(scanner: Scanner, rank: int) -> Strided:
+def read_affine_map(scanner: Scanner, rank: int) -> StridesAndOffset:
     """From past the first `(`. The identity has no strides: it is the default layout."""
     dimensions = _names(scanner, ")")
     symbols = _names(scanner, "]") if scanner.accept(r"\[") else []

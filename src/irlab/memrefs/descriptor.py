@@ -61,7 +61,9 @@ class Memref(OneOfSeveral):
         from irlab.memrefs.view import as_elements, describe_view
 
         elements = as_elements(self.type, self.element_size, view)
-        return Descriptor(self, *describe_view(self.type, self.strides, elements))
+        described = Descriptor(self, *describe_view(self.type, self.strides, elements))
+        runs_backwards = self.offset == 0 and any(stride < 0 for stride in described.strides)
+        return replace(described, backward_view=elements) if runs_backwards else described
 
     def result(self, returned: Any = None) -> ReturnedMemref:
         """A wrapper's first argument. Or pass the descriptor that a plain function returned."""
@@ -93,15 +95,22 @@ class Descriptor(Result):
     sizes: tuple[int, ...]
     strides: tuple[int, ...]
     index: tuple[int, ...] | None = None
+    backward_view: Any = field(default=None, compare=False)
+    """The view, if it has elements below the pointers. A trace must count those as in bounds."""
+
+    @property
+    def _pointers(self) -> tuple[Any, Any]:
+        array = self.buffer if self.backward_view is None else self.backward_view
+        return array, array
 
     @property
     def members(self) -> tuple[Any, ...]:
         arrays = (self.sizes, self.strides) if self.sizes else ()
-        return (self.buffer, self.buffer, self.offset, *arrays)
+        return (*self._pointers, self.offset, *arrays)
 
     @property
     def arguments(self) -> tuple[Any, ...]:
-        return (self.buffer, self.buffer, self.offset, *self.sizes, *self.strides)
+        return (*self._pointers, self.offset, *self.sizes, *self.strides)
 
     @property
     def used_offset(self) -> int:

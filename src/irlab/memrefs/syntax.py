@@ -9,7 +9,7 @@ from irlab.errors import InputError
 from irlab.ir.mlir.scanner import STRING
 from irlab.ir.mlir.types import DEFAULT_INDEX_BITS, TypeScanner
 from irlab.ir.types import Array, Int, Ptr, Struct, Type
-from irlab.memrefs.affine import Strided, read_affine_map
+from irlab.memrefs.affine import StridesAndOffset, read_affine_map
 
 _START = re.compile(r"\bmemref\s*<(?!\s*(?:\.\.\.\s*)?>)")
 _LAYOUT = r"strided\b|affine_map\b|offset\s*:|\("
@@ -107,7 +107,7 @@ class _MemrefScanner(TypeScanner):
         shape, start = self.shape(), self.at
         element = self.type("an element type")
         element_text = "".join(self.text[start : self.at].split())
-        layout: Strided = None, 0
+        layout: StridesAndOffset = None, 0
         more = self.accept(",")
         if more and shape is not None and self._resolved(lambda: self.peek(_LAYOUT), stays=True):
             layout = self._resolved(lambda: self._layout(len(shape)))
@@ -126,7 +126,7 @@ class _MemrefScanner(TypeScanner):
         with self.visiting(definition):
             return read()
 
-    def _layout(self, rank: int) -> Strided:
+    def _layout(self, rank: int) -> StridesAndOffset:
         if self.accept(r"\("):  # until 2020 a map had no keyword
             return read_affine_map(self, rank)
         if self.accept(r"offset\s*:"):  # and until 2022, neither had strides

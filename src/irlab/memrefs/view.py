@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import as_strided
 
 from irlab.errors import InputError
 from irlab.ir.types import Array, Vector
+from irlab.memrefs.strided import Strided
 from irlab.memrefs.syntax import MemrefType
 
 _DTYPES = {
@@ -122,12 +123,7 @@ def describe_view(
 def _buffer_of(view: np.ndarray[Any, Any]) -> tuple[np.ndarray[Any, Any], int]:
     """A contiguous array that holds the view, and the view's first element's place in it."""
     owner = view.base
-    is_like = isinstance(owner, np.ndarray) and owner.dtype == view.dtype
-    if (
-        is_like
-        and isinstance(owner, np.ndarray)
-        and (owner.flags.c_contiguous or owner.flags.f_contiguous)
-    ):
+    if isinstance(owner, np.ndarray) and owner.dtype == view.dtype and _is_contiguous(owner):
         offset, rest = divmod(view.ctypes.data - owner.ctypes.data, view.itemsize)
         if not rest:
             buffer = owner.view()
@@ -136,11 +132,13 @@ def _buffer_of(view: np.ndarray[Any, Any]) -> tuple[np.ndarray[Any, Any], int]:
     if view.flags.c_contiguous:
         return view, 0
     lowest = view[tuple(slice(None, None, -1 if stride < 0 else 1) for stride in view.strides)]
-    span = sum(
-        (length - 1) * abs(step) for length, step in zip(view.shape, view.strides, strict=True)
-    )
-    buffer = as_strided(lowest, (span // view.itemsize + 1,), (view.itemsize,))
+    span = Strided(view.dtype, view.shape, view.strides).span
+    buffer = as_strided(lowest, (len(span) // view.itemsize,), (view.itemsize,))
     return buffer, (view.ctypes.data - lowest.ctypes.data) // view.itemsize
+
+
+def _is_contiguous(array: np.ndarray[Any, Any]) -> bool:
+    return array.flags.c_contiguous or array.flags.f_contiguous
 
 
 def _require(holds: bool, memref: MemrefType, but: str, hint: str = _COPY_IT) -> None:
