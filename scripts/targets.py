@@ -20,7 +20,7 @@ TRIPLES = """
     wasm32-unknown-unknown wasm64-unknown-unknown wasm32
     nvptx64-nvidia-cuda amdgcn-amd-amdhsa spirv64-unknown-unknown bpfel
     s390x-linux-gnu powerpc-linux-gnu powerpc64-linux-gnu powerpc64le-linux-gnu mips-linux-gnu
-    riscv64-linux-gnu x86_64-windows-msvc i686-windows-msvc
+    riscv64-linux-gnu
     avr avr-unknown-unknown msp430 msp430-unknown-elf
 """
 

@@ -71,3 +71,26 @@ def test_measure_says_who_answered():
       ret ptr %q }"""
     assert str(irlab.measure(ir, 2)) == "the JIT returned %p + 40"
     assert str(irlab.measure(ir, -2, target="avr")) == "LLVM's constant folder gives %p − 17"
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        "i686-windows-msvc",
+        "x86_64-windows-msvc",
+        "i686-w64-mingw32",
+        "x86_64-pc-cygwin",
+        "x86_64-linux-gnux32",
+        "mips64-linux-gnuabin32",
+        "aarch64-macos",
+        "wasm32-emscripten",
+    ],
+)
+def test_a_short_triple_means_what_it_does_to_clang(target):
+    wanted = irlab.layout("i8", target=target).datalayout
+    assert f'target datalayout = "{wanted}"' in irlab.clang("int x;", target=target)
+
+
+def test_a_short_triple_gets_its_systems_calling_convention():
+    ir = "define i64 @f(i64 %x) { ret i64 %x }"
+    assert "rcx" in irlab.assembly(ir, target="x86_64-windows-msvc")

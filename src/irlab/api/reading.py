@@ -10,7 +10,7 @@ from irlab.ir.module import Module
 from irlab.llvm.chosen import llvm
 from irlab.sizes.datalayout import DataLayout
 from irlab.sizes.rules import Sizes
-from irlab.sizes.targets import DEFAULT_TRIPLE, choose_layout
+from irlab.sizes.targets import DEFAULT_TRIPLE, choose_layout, spelled_out
 
 Input: TypeAlias = str | bytes | os.PathLike[str] | CSource
 
@@ -31,7 +31,7 @@ def sizes_for(module: Module | None, target: str | None, datalayout: str | None)
 
 
 def triple_for(module: Module, target: str | None) -> str:
-    return target or module.triple or DEFAULT_TRIPLE
+    return spelled_out(target or module.triple or DEFAULT_TRIPLE)
 
 
 def layout_for(
