@@ -11,7 +11,7 @@ from typing import Any
 from pygments.lexer import Lexer
 from pygments.lexers.c_cpp import CppLexer
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, String, Text
+from pygments.token import Comment, Error, Keyword, Name, Number, String, Text
 from sphinx.application import Sphinx
 
 import irlab
@@ -24,7 +24,7 @@ from irlab.ir.parse.types import simple_type
 from irlab.ir.tokens import TOKEN, is_comment, is_name
 
 LOOKS_LIKE_IR = re.compile(r"^\s*(define |declare |%\S+ = )", re.MULTILINE)
-LONG_STRING = re.compile(r'(\w?"""\\?)(.*?)("""|)', re.DOTALL)
+QUOTED = re.compile(r"""(\w?(?:"{3}\\?|["']))(.*?)("{3}|["']|)""", re.DOTALL)
 
 
 class IRLexer(Lexer):
@@ -54,7 +54,7 @@ class LessonLexer(PythonLexer):
             joined = "".join(value for _, _, value in run)
             if is_string and "\n" in joined and LOOKS_LIKE_IR.search(joined):
                 yield from IRLexer().get_tokens_unprocessed(joined)
-            elif (quoted := LONG_STRING.fullmatch(joined)) and (code := c_tokens(quoted[2])):
+            elif (quoted := QUOTED.fullmatch(joined)) and (code := c_tokens(quoted[2])):
                 yield from [(0, String, quoted[1]), *code, (0, String, quoted[3])]
             else:
                 yield from run
@@ -62,8 +62,12 @@ class LessonLexer(PythonLexer):
 
 def c_tokens(text: str) -> list[tuple[int, Any, str]]:
     """Empty, unless the text is C or C++."""
-    is_c = isinstance(c_or_text(text), CSource)
-    return list(CppLexer().get_tokens_unprocessed(text)) if is_c else []
+    # A message may quote C among its words.
+    if "`" in text or not isinstance(c_or_text(text), CSource):
+        return []
+    # The backslash of a Python escape is no C, and Sphinx warns of any token in error.
+    tokens = CppLexer().get_tokens_unprocessed(text)
+    return [(at, Text if kind is Error else kind, value) for at, kind, value in tokens]
 
 
 def token_kind(token: str) -> Any:
