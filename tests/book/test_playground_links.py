@@ -61,6 +61,8 @@ def test_every_state_has_a_link_that_gives_its_answer(lesson, monkeypatch):
         assert all(questions(figure.html) for figure in figures)
         by_link = {tuple(questions(figure.html)): figure for figure in figures}
         assert len(by_link) > 1
+        # The LLVM in a page runs no pass by name.
+        assert not any("--passes" in question.options for asked in by_link for question in asked)
         for asked, figure in list(by_link.items())[:: max(1, len(by_link) // SAMPLE) | 1]:
             on_purpose = lesson in AT_FAULT and AT_FAULT[lesson] in figure.text
             assert any(map(is_at_fault, asked)) == on_purpose, asked
