@@ -41,7 +41,7 @@ def test_each_number_in_the_prose_is_the_runs(lesson, says, path):
     says(f"`double` is aligned to {irlab.layout('double', target='i686-linux-gnu').align}")
     says(f"underlined bytes, {price.offset} to {price.offset + price.size - 1}")
     says(f"The borrowed offset is {irlab.explain(lesson.carried_over).geps[0].constant}")
-    check = lesson.stages(lesson.ACCESSES["p[i].counts[j]"], lesson.TARGETS["x86-64"], "")[-1]
+    check = lesson.stages(lesson.ACCESSES["p[i].counts[j]"], lesson.TARGETS["x86-64"], "")[-2]
     assert check.text.endswith(f"%p + {3 * order.size + counts.offset + 2 * 4}")
     says("`%i` = 3 and `%j` = 2")
     says(reading_time(path))

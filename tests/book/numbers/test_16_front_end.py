@@ -14,7 +14,7 @@ def test_the_run_bears_out_the_claims(lesson):
     for stages, code in zip(lesson.slips.values(), ["misaligned", "poison"], strict=True):
         faults = [lesson.attempt(stages, case).run.fault for case in lesson.cases]
         assert {fault.code for fault in faults if fault} == {code}
-    machine = irlab.assembly(lesson.ir, target="x86_64-linux-gnu")
+    machine = irlab.assembly(lesson.id_ir, target="x86_64-linux-gnu")
     assert machine.count("rol") == 1 and "movzwl\t(%rsi," in machine
     aligned, anywhere = irlab.assembly(lesson.two_loads, target="riscv32").split("anywhere:")
     assert aligned.count("lw") == 1 and anywhere.count("lbu") == 4
@@ -57,7 +57,7 @@ def test_the_ir_written_by_hand_agrees_with_numpy(lesson):
 
 
 def test_each_number_in_the_prose_is_the_runs(lesson, says, path):
-    assert "i64 %n0, i64 %s0, i64 %i0" in lesson.ir
+    assert "i64 %n0, i64 %s0, i64 %i0" in lesson.id_ir
     says("For axis 0 they are its length `%n0`, its stride `%s0` and the index `%i0`")
     assert lesson.a[0, 0, ...].ctypes.data == lesson.a.ctypes.data
     says("whose indices are all 0")

@@ -90,7 +90,7 @@ def test_numba_and_mlir(lesson):
 
 
 def verdict(lesson, *state):
-    return lesson.overlap(*state)[-1].text
+    return lesson.overlap(*state)[-2].text
 
 
 def test_the_things_to_try(lesson):
