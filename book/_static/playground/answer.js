@@ -35,6 +35,7 @@ window.irlabAnswer = (box, commands, onreply) => {
       view.replaceChildren();
       showVerdict("");
     },
+    clearVerdict: () => showVerdict(""),
     // `stored` is the reply that the book's build gave, without LLVM.
     async ask(question, stored) {
       const number = ++asked;

@@ -116,6 +116,7 @@
     if (target !== controls.example && target !== controls.options) dropLeftoverTargets(target);
     if (target === controls.example) {
       fill(examples[target.value]?.question ?? (otherOption.selected ? other : own));
+      view.clearVerdict();
     } else if (exampleOf(current()) < 0 && (target === controls.text || ownOption.selected)) {
       own = current();
       isKept = irlabStore.write("playground", own);

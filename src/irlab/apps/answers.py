@@ -145,6 +145,7 @@ def _layout(text: str | CSource, options: Namespace) -> Answer:
 
 def _run(text: str | CSource, options: Namespace, variables: Mapping[str, Any]) -> Answer:
     from irlab.apps.arguments import read_values
+    from irlab.draw.figure import Figure, note
     from irlab.machine.trace import value_json, value_text
 
     module = api.jit(text, options.opt, timeout=options.timeout)
@@ -161,9 +162,13 @@ def _run(text: str | CSource, options: Namespace, variables: Mapping[str, Any]) 
     pairs = zip(function.signature.parameters, map(_as_array, values), strict=True)
     arrays = {parameter.name: value for parameter, value in pairs if getattr(value, "ndim", 0)}
     returned = "null" if result is None else value_text(result)
+    # Printed, the result stands alone, for scripts to read.
+    told = Figure(note(f"It returned `{returned}`.").html, returned)
+    if function.signature.result == VOID:
+        told = Figure(note("It returned nothing.").html, "(nothing)")
     lines = [f"{name} = {array}" for name, array in arrays.items()]
     return Answer(
-        [*warnings, "(nothing)" if function.signature.result == VOID else returned, *lines],
+        [*warnings, told, *lines],
         lambda: {
             "diagnostics": list(map(json_form.diagnostic_json, warnings)),
             "result": value_json(result),

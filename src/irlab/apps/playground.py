@@ -2,6 +2,7 @@
 
 import shlex
 from argparse import Namespace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from irlab.apps.answers import answer
@@ -42,6 +43,7 @@ def reply_to(question: Question) -> dict[str, Any]:
         diagnostics = [said] if said.line and _counts_in_text(said, question) else []
         if said.code == "needs-llvm":
             reply["needs"] = "llvm"
+            figure = problem(replace(said, severity="warning"), "Not yet")
     return reply | {"html": figure.html, "marks": marks_for(diagnostics, question.text)}
 
 

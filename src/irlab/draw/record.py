@@ -48,7 +48,7 @@ def _numbas_answer(record: Record) -> str:
         return f"Numba's type for it is `{record.numba_type}`."
     if record.why_no_numba:
         return f"Numba refuses it: {record.why_no_numba}."
-    return "Numba's type for it is not shown: that takes a Numba that runs on the target."
+    return f"Numba could not be asked. If it accepts this record, it sees `[{record.size} x i8]`."
 
 
 def array_figure(
