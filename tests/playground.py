@@ -1,15 +1,24 @@
 """Builds a small book around the playground, serves it, and works its controls."""
 
 import contextlib
+import io
+import json
+import os
+import re
+import shlex
 import subprocess
 import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from unittest.mock import patch
 
 import nbformat
 
+from irlab.apps.cli import main
 from irlab.apps.course import copy_course
+from irlab.draw.figure import BOOK_VARIABLE
 
 LOADING = 120_000  # ms; Pyodide needs a few seconds, and far more on a busy machine
 
@@ -33,14 +42,26 @@ def small_book(folder, pages=(), environment=None):
     return folder / "_build" / "html"
 
 
-class _QuietHandler(SimpleHTTPRequestHandler):
+class _Handler(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_GET(self):
+        path = Path(self.translate_path(self.path))
+        with contextlib.suppress(ConnectionError):  # a browser may hang up
+            if not (change := self.server.tamper(path.name)):
+                return super().do_GET()
+            content = change(path.read_bytes())
+            self.send_response(503 if content is None else 200)
+            self.end_headers()
+            self.wfile.write(content or b"")
+
 
 @contextlib.contextmanager
-def served(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietHandler, directory=folder)) as server:
+def served(folder, tamper=lambda name: None):
+    """`tamper` sees each file's name, and may give a function that changes or withholds its bytes."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder)) as server:
+        server.tamper = tamper
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
@@ -117,3 +138,28 @@ def as_parsed(page, markup):
     return page.evaluate(
         "innerHTML => Object.assign(document.createElement('div'), { innerHTML }).innerHTML", markup
     )
+
+
+def assert_as_the_command_line(page, folder, command, text, options):
+    """The same figure, apart from what each says of its own tools, or else the same error."""
+    saved = folder / "figure.html"
+    with (
+        patch.dict(os.environ, {BOOK_VARIABLE: "1"}),
+        patch("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode()))),
+        contextlib.redirect_stdout(io.StringIO()) as printed,
+    ):
+        main([command, "-", *shlex.split(options), "--json", "--html", str(saved)])
+    view = ask(page, text, command, options)
+    if saved.exists():
+        figure = re.search(r'(?s)<div class="irlab">\n(.*)\n</div>\n</html>', saved.read_text())
+        assert without_tools(view.inner_html()) == without_tools(as_parsed(page, figure[1]))
+    else:
+        (diagnostic,) = json.loads(printed.getvalue())["diagnostics"]
+        assert diagnostic["message"].replace("`", "") in view.text_content().replace("`", "")
+        assert not diagnostic["line"] or f"line {diagnostic['line']}" in view.text_content()
+
+
+def without_tools(figure):
+    """The page has caveats, another build of Clang, and no Numba."""
+    caveat = r'<div class="il-caption">(The LLVM in this page|Compiled for).*?</div>\n'
+    return re.sub(rf'{caveat}|clang version 22[^"]*|<div class="il-note">Numba.*', "", figure)

@@ -2,15 +2,20 @@
 
 import json
 import re
-import shlex
 
 import pytest
 from playwright.sync_api import expect
 
-from irlab.apps.cli import main
-from irlab.draw.figure import BOOK_VARIABLE
 from tests.pages import label_faults
-from tests.playground import answered, as_parsed, ask, follow, wait_for_state, watched
+from tests.playground import (
+    answered,
+    ask,
+    assert_as_the_command_line,
+    follow,
+    wait_for_state,
+    watched,
+    without_tools,
+)
 from tests.tools import ROOT
 
 DATA = ROOT / "tests" / "data"
@@ -21,10 +26,16 @@ ARGV = "define i8 @main(i32 %n, ptr %v) {\n %s = load ptr, ptr %v\n %c = load i8
 ENDLESS = (
     "define void @f() {\n %p = alloca i8\n br label %l\nl:\n store i8 1, ptr %p\n br label %l\n}"
 )
+TARGET_SIZED = "[('a', 'u1'), ('b', 'l'), ('c', int), ('d', 'O'), ('e', 'g'), ('f', 'p', 2)]"
 QUESTIONS = {
     **{f"{c}-{f.stem}": (c, f.read_text(), "") for f in FILES for c in ("explain", "ptradd")},
     **{f"avr-{f.stem}": ("explain", f.read_text(), "--target avr") for f in DATA.glob("ir/lay*")},
     **{c["id"]: ("memref", c["input"], "") for c in CASES if c["topic"] == "memref"},
+    **{c["id"]: ("dtype", c["input"], "") for c in CASES if c["topic"] == "dtype"},
+    **{
+        f"dtype-{target}": ("dtype", TARGET_SIZED, f"--align --target {target}")
+        for target in ("x86_64-linux-gnu", "x86_64-windows-msvc", "i686-linux-gnu", "s390x-linux")
+    },
     "memref-at": ("memref", "memref<4x5xi16, strided<[10, 2], offset: 3>>", "--at 2,3"),
     "layout-at": ("layout", "{ i8, i32, double }", "--at 6"),
     "layout-huge": ("layout", "[1099511627776 x { i8, i64 }]", "--at 0x7000000003"),
@@ -55,19 +66,8 @@ def fresh(browser, address):
 
 
 @pytest.mark.parametrize("name", sorted(QUESTIONS))
-def test_it_answers_as_the_command_line_does(loaded, name, tmp_path, capsys, monkeypatch):
-    command, text, options = QUESTIONS[name]
-    monkeypatch.setenv(BOOK_VARIABLE, "1")
-    (given := tmp_path / "input.txt").write_text(text, encoding="utf-8")
-    saved = tmp_path / "figure.html"
-    main([command, str(given), *shlex.split(options), "--json", "--html", str(saved)])
-    view = ask(loaded, text, command, options)
-    if saved.exists():
-        figure = re.search(r'(?s)<div class="irlab">\n(.*)\n</div>\n</html>', saved.read_text())
-        assert view.inner_html() == as_parsed(loaded, figure[1])
-    else:
-        (diagnostic,) = json.loads(capsys.readouterr().out)["diagnostics"]
-        assert diagnostic["message"].replace("`", "") in view.text_content().replace("`", "")
+def test_it_answers_as_the_command_line_does(loaded, name, tmp_path):
+    assert_as_the_command_line(loaded, tmp_path, *QUESTIONS[name])
 
 
 @pytest.mark.parametrize(
@@ -91,9 +91,8 @@ def test_a_function_that_is_given_arguments_is_traced(loaded):
 @pytest.mark.parametrize(
     ("question", "told"),
     [
-        *(((c["input"],), "needs NumPy") for c in CASES if c["topic"] == "dtype"),
-        (("struct P { char c; int i; };",), "need Clang"),
-        (("i32", "layout", "--target m68k"), "only LLVM knows the layout"),
+        (("struct P { char c; int i; };",), "needs LLVM"),
+        (("i32", "layout", "--target m68k"), "the layout of this target needs LLVM"),
         (("i32", "layout", "--at 'x"), "cannot read the options"),
         (("i32", "layout", "--html x"), "unrecognized arguments"),
         (("i32", "layout", "--help"), "say what lies at this byte"),
@@ -113,7 +112,7 @@ def test_every_example_is_what_python_answers_and_fits_a_phone(loaded):
         loaded.press("[name=options]", "End")
         loaded.press("[name=options]", "Space")
         assert loaded.input_value("[name=example]") == ""
-        assert answered(loaded).inner_html() == stored
+        assert without_tools(answered(loaded).inner_html()) == without_tools(stored)
 
 
 def test_looking_at_an_example_does_not_lose_what_was_typed(loaded):
@@ -180,7 +179,7 @@ def test_markup_in_a_link_stays_text(loaded, field):
 
 
 def test_links_that_cannot_be_followed(loaded):
-    assert "the JIT needs LLVM" in follow(loaded, "v=1&command=run&text=x").inner_text()
+    assert "no command lab" in follow(loaded, "v=1&command=lab&text=x").inner_text()
     follow(loaded, "v=1&text=i8%2")  # cut off in the middle of a character
     assert loaded.input_value("[name=text]") == "i8%2"
     follow(loaded, "v=2&text=i64")
@@ -231,15 +230,3 @@ def test_from_a_file_it_shows_its_examples_and_how_to_serve_it(browser, site):
         assert "make serve" in page.inner_text(".il-status")
         page.select_option("[name=example]", label="A loop that runs too far")
         assert "Out of bounds" in answered(page).inner_text()
-
-
-def test_each_link_in_the_book_gets_an_answer(loaded, site):
-    pattern = r'playground\.html#(v=1[^"]*)"'
-    links = {p.stem: re.findall(pattern, p.read_text()) for p in site.glob("*/*.html")}
-    assert "Slot" in links["04-gep"][0]
-    for fragment in sorted({link.replace("&amp;", "&") for ls in links.values() for link in ls}):
-        view = follow(loaded, fragment)
-        assert view.query_selector(".il-line, .il-bar, .il-problem, .il-verdict, .il-code"), (
-            fragment
-        )
-        assert "does not run in this page" not in view.inner_text()

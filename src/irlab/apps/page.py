@@ -5,15 +5,13 @@ from __future__ import annotations
 import contextlib
 import io
 import json
-from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from irlab.apps.marks import marks_for
 from irlab.apps.page_backend import PageBackend
 from irlab.apps.playground import Question, reply_to
 from irlab.draw.code import listing
-from irlab.draw.figure import Figure, caption, stack
+from irlab.draw.figure import caption, stack
 from irlab.errors import plural
 from irlab.llvm.backend import Backend
 from irlab.llvm.chosen import using
@@ -41,8 +39,9 @@ class Page:
     def respond(self, request: str) -> str:
         """From JSON to JSON. docs/playground.md has the keys of both."""
         try:
-            with using(self._backend):
-                reply = self._reply(json.loads(request))
+            # Compiled code may print, and so may an answer in Python.
+            with using(self._backend), contextlib.redirect_stdout(io.StringIO()) as printed:
+                reply = self._reply(json.loads(request), printed)
         except ModuleNotFoundError as error:
             if error.name != "numpy":
                 raise
@@ -51,32 +50,28 @@ class Page:
             reply["restart"] = True
         return json.dumps(reply)
 
-    def _reply(self, fields: dict[str, Any]) -> dict[str, Any]:
+    def _reply(self, fields: dict[str, Any], printed: io.StringIO) -> dict[str, Any]:
         if "puzzle" in fields:
             from irlab.apps.page_puzzles import reply_to_answer
 
-            grade = partial(reply_to_answer, fields["puzzle"], fields["answer"])
-            return _with_printed(grade, _MOST_LINES_ABOVE_A_VERDICT)
+            reply = reply_to_answer(fields["puzzle"], fields["answer"])
+            above = _printed_html(printed.getvalue(), _MOST_LINES_ABOVE_A_VERDICT)
+            return reply | {"html": above + reply["html"]}
         if fields.pop("verdict", False):
             from irlab.apps.verdict import verdict_on
 
             figure, refusals = verdict_on(fields["text"])
             return {"html": figure.html, "marks": marks_for(refusals, fields["text"])}
-        return _with_printed(partial(reply_to, Question(**fields)), _MOST_PRINTED_LINES)
+        reply = reply_to(Question(**fields))
+        below = _printed_html(printed.getvalue(), _MOST_PRINTED_LINES)
+        return reply | {"html": reply["html"] + below}
 
 
-def _with_printed(make_reply: Callable[[], dict[str, Any]], most_lines: int) -> dict[str, Any]:
-    """Compiled code may print, and so may an answer in Python."""
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        reply = make_reply()
-    if printed.getvalue():
-        reply["html"] = _printed_figure(printed.getvalue(), most_lines).html + reply["html"]
-    return reply
-
-
-def _printed_figure(text: str, most_lines: int) -> Figure:
+def _printed_html(text: str, most_lines: int) -> str:
+    if not text:
+        return ""
     lines = text.splitlines()
     shown = lines[:most_lines]
     rest = f" These are the first {len(shown)}." if shown != lines else ""
     heading = caption(f"It printed {plural(len(lines), 'line')}.{rest}")
-    return stack([heading, listing("\n".join(shown), is_ir=False)])
+    return stack([heading, listing("\n".join(shown), is_ir=False)]).html

@@ -102,14 +102,18 @@ def with_compilation(figure: Figure, compilation: Compilation) -> Figure:
     if not compilation.ir:
         return stack([*parts, figure])
     where = "`--json` gives as `ir`" if compilation.options else "`irlab clang -g` prints"
-    heading = f"Line numbers below count in the IR that {where}, "
-    heading += f"unless they name `{compilation.name}`."
+    counting = "Line numbers below count in the IR that {}, unless they name `{}`."
+    # The figure has that IR in it. The text can only say where to get it.
+    heading = Figure(
+        caption(counting.format("Clang made", compilation.name)).html,
+        counting.format(where, compilation.name),
+    )
     lines = enumerate(compilation.ir.split("\n"), 1)
     code = {n: line for n, line in lines if line and not line.startswith(("!", "attributes #"))}
     shown = dict(list(code.items())[:_MOST_IR])
     listed = listing("\n".join(shown.values()), numbers=list(shown)).html
     title = "That IR" if len(code) == len(shown) else "The start of that IR"
-    return stack([*parts, caption(heading), Figure(folded(title, listed), ""), figure])
+    return stack([*parts, heading, Figure(folded(title, listed), ""), figure])
 
 
 def recording_figure(recording: Recording) -> Figure:
