@@ -8,7 +8,7 @@ from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
-from tests.playground import answered, served, small_book, wait_for_state
+from tests.playground import answered, load_llvm, served, small_book, wait_for_state
 
 KEYSTROKES = 30
 # By example, the text whose last digit is typed over.
@@ -16,8 +16,13 @@ EDITS = {
     "explain": ("A GEP, index by index", "i64 1"),
     "layout": ("A struct and its padding", "i16"),
     "ptradd": ("A GEP in byte form", "[4"),
+    "dtype": ("A NumPy record", "'i2', 3"),
     "memref": ("A strided memref", "offset: 3"),
     "trace": ("A loop that runs too far", "[ 0"),
+}
+LLVM_EDITS = {
+    "IR": ("What the optimiser makes of a GEP", "i16"),
+    "C": ("From C to IR", "samples[2"),
 }
 WATCH = """place => {
   const text = document.querySelector("[name=text]");
@@ -40,25 +45,30 @@ def run() -> list[tuple[str, str, str, bool]]:
         return [(what, "not measured: Chromium is not installed", goal, False)]
     with tempfile.TemporaryDirectory() as folder:
         site = small_book(Path(folder))
-        if not any(site.glob("_static/pyodide-*")):
-            return [(what, "not measured: the build did not get Pyodide", goal, False)]
+        if not (any(site.glob("_static/pyodide-*")) and any(site.glob("_static/llvm-*"))):
+            return [(what, "not measured: the build did not get Pyodide and LLVM", goal, False)]
         with served(site) as address, sync_playwright() as playwright:
             page = playwright.chromium.launch(executable_path=chromium).new_page()
             start = time.perf_counter()
             page.goto(f"{address}/book/playground.html")
             wait_for_state(page, "ready")
-            loading = time.perf_counter() - start
-            medians = {name: _typing(page, *edit) for name, edit in EDITS.items()}
+            python = time.perf_counter() - start
+            rows = [_row(what, page, EDITS, 100)]
+            start = time.perf_counter()
+            load_llvm(page)
+            llvm = time.perf_counter() - start
+            rows.append(_row("The same, with LLVM loaded", page, EDITS, 100))
+            rows.append(_row("An edit to optimised IR in the playground", page, LLVM_EDITS, 300))
+    started = f"Python {python:.1f} s, LLVM {llvm:.1f} s more"
+    return [*rows, ("Playground ready, served locally", started, "Python under 15 s", python < 15)]
+
+
+def _row(
+    what: str, page: Page, edits: dict[str, tuple[str, str]], most_ms: int
+) -> tuple[str, str, str, bool]:
+    medians = {name: _typing(page, *edit) for name, edit in edits.items()}
     measured = ", ".join(f"{name}: {taken:.0f} ms" for name, taken in medians.items())
-    return [
-        (what, measured, goal, max(medians.values()) < 100),
-        (
-            "Playground's Python ready, served locally",
-            f"{loading:.1f} s",
-            "under 15 s",
-            loading < 15,
-        ),
-    ]
+    return what, measured, f"under {most_ms} ms", max(medians.values()) < most_ms
 
 
 def _typing(page: Page, example: str, edited: str) -> float:

@@ -81,9 +81,7 @@ def wait_for_llvm(page, state="loaded"):
 
 
 def load_llvm(page):
-    """Presses "Load LLVM", unless this browser has accepted it already, and waits for it."""
-    if page.locator(".il-llvm[data-llvm=offer]").count():
-        page.get_by_role("button", name="Load LLVM").first.click()
+    page.get_by_role("button", name="Load LLVM").first.click()
     wait_for_llvm(page)
 
 

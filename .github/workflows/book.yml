@@ -11,15 +11,15 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    # Debian, for the same LLVM 22 and Chromium packages that .ci/run installs elsewhere.
+    # Debian, for the same LLVM 22 and browser packages that .ci/run installs elsewhere.
     container:
       image: python:3.11-bookworm
       options: --init
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: bash .ci/run
       - run: make book
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
@@ -36,4 +36,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -7,7 +7,7 @@ from importlib import import_module
 
 import pytest
 
-from tests.playground import served, small_book, wait_for_state, watched
+from tests.playground import served, small_book, wait_for_llvm, wait_for_state, watched
 from tests.tools import ROOT
 
 PAGE = r"""# Errors
@@ -40,6 +40,17 @@ def test_without_npm_the_page_offers_the_cdn_and_does_not_contact_it(browser, wi
         wait_for_state(page, "offer")
         page.fill("[name=text]", "i32")
         assert page.get_by_role("button", name="Load it from cdn.jsdelivr.net").is_visible()
+
+
+def test_without_npm_the_page_says_that_it_lacks_llvm_and_line_numbers(browser, without_npm):
+    with served(without_npm) as address, watched(browser, address) as page:
+        page.goto(f"{address}/book/playground.html")
+        wait_for_llvm(page, "missing")
+        said = page.inner_text(".irlab-playground")
+        assert "built without LLVM" in said
+        assert "built without line numbers" in said
+        page.select_option("[name=example]", label="A NumPy record")
+        assert "24 bytes" in page.inner_text(".il-view")
 
 
 def test_markdown_makes_links_and_gets_no_script_for_them(without_npm):

@@ -64,6 +64,8 @@ def layout(
     """
     if not isinstance(target, str | None) and not target:
         raise InputError("argument", "the list of targets is empty")
+    if not isinstance(target, str | None) and datalayout is not None:
+        raise InputError("usage", "give several targets or one data layout, not both")
     if isinstance(source := c_or_text(type, language), CSource):
         from irlab.llvm.c_layout import lay_out_c
 

@@ -134,8 +134,6 @@ def _targets(options: Namespace) -> list[str]:
 
 def _layout(text: str | CSource, options: Namespace) -> Answer:
     targets = _targets(options)
-    if len(targets) > 1 and options.datalayout is not None:
-        raise InputError("usage", "give several targets or one data layout, not both")
     target: Any = targets if len(targets) > 1 else next(iter(targets), None)
     layout = api.layout(
         text, at=options.at, target=target, datalayout=options.datalayout, name=options.type
