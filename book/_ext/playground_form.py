@@ -11,9 +11,9 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 from irlab.apps.options import parser_for
+from irlab.apps.page_backend import PageBackend
 from irlab.apps.playground import COMMANDS, Question, reply_to
 from irlab.draw.figure import escape
-from irlab.llvm.backend import Backend
 from irlab.llvm.chosen import using
 
 MENUS = Path(__file__).with_name("playground.toml")
@@ -33,7 +33,7 @@ def form(
     examples: dict[str, Any],
 ) -> str:
     questions = [Question(**example) for example in examples.values()]
-    with using(Backend()):  # as the page answers before it has loaded LLVM
+    with using(PageBackend()):  # as the page answers before it has loaded LLVM
         replies = [reply_to(question) for question in questions]
     flags = all_flags()
     data = {

@@ -34,7 +34,12 @@ QUESTIONS = {
     **{c["id"]: ("dtype", c["input"], "") for c in CASES if c["topic"] == "dtype"},
     **{
         f"dtype-{target}": ("dtype", TARGET_SIZED, f"--align --target {target}")
-        for target in ("x86_64-linux-gnu", "x86_64-windows-msvc", "i686-linux-gnu", "s390x-linux")
+        for target in (
+            "x86_64-linux-gnu",
+            "x86_64-windows-msvc",
+            "i686-linux-gnu",
+            "s390x-linux-gnu",
+        )
     },
     "memref-at": ("memref", "memref<4x5xi16, strided<[10, 2], offset: 3>>", "--at 2,3"),
     "layout-at": ("layout", "{ i8, i32, double }", "--at 6"),

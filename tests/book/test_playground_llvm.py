@@ -47,7 +47,7 @@ SAME = {
     **{f"clang-{target}": ("clang", THIRD, f"-O2 --target {target}") for target in TARGETS},
     **{f"layout-{target}": ("layout", PACKET, f"--target {target}") for target in TARGETS},
     "layout-c++": ("layout", BASES, ""),
-    "layout-triple": ("layout", "{ i8, i64, ptr }", "--target sparc-unknown-linux-gnu"),
+    "layout-triple": ("layout", "{ i8, i64, ptr }", "--target sparcv9-sun-solaris"),
     "explain-c": ("explain", THIRD, ""),
     "trace-c": ("trace", OVERRUN, ""),
     "trace-printf": ("trace", PRINTING, ""),

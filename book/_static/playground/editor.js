@@ -42,8 +42,8 @@ window.irlabEditor = (() => {
     editor?.lines[line].scrollIntoView({ block: "nearest" });
   }
 
-  function applyFix({ line, fix }) {
-    if (marked.text !== textarea.value) return;
+  function applyFix(text, { line, fix }) {
+    if (text !== textarea.value) return;
     select(line);
     // Unlike `setRangeText`, this is an edit like the reader's own, which Ctrl+Z takes back.
     document.execCommand("insertText", false, fix);
@@ -55,6 +55,7 @@ window.irlabEditor = (() => {
   }
 
   function listMarks() {
+    const { text } = marked;
     const lines = [...new Set(marked.marks.map(({ line }) => line))];
     const items = lines.slice(0, MOST_LISTED).flatMap((line) => {
       const marks = marked.marks.filter((mark) => mark.line === line);
@@ -63,7 +64,7 @@ window.irlabEditor = (() => {
       const goTo = button(`il-${severity}`, label, message, () => select(line));
       const fixable = marks.find((mark) => mark.fix);
       if (!fixable) return [goTo];
-      return [goTo, button("il-fix", `Fix line ${line}`, fixable.fix.trim(), () => applyFix(fixable))];
+      return [goTo, button("il-fix", `Fix line ${line}`, fixable.fix.trim(), () => applyFix(text, fixable))];
     });
     const more = lines.length > MOST_LISTED ? ["and more"] : [];
     list.replaceChildren(...items, ...more);

@@ -66,8 +66,9 @@ window.irlabOptionFields = (form, commands, flagsWithValues) => {
     },
     // Shows the fields that have these placeholders, and any other that is in use.
     show(placeholders) {
+      if (edit?.after !== line.value) edit = undefined;
       for (const field of fields) {
-        if (edit?.field !== field || edit.after !== line.value) read(field);
+        if (edit?.field !== field) read(field);
         const placeholder = placeholders[field.name];
         const isInUse = partsOf(field.name).length > 0 || field === document.activeElement;
         field.closest("label").hidden = placeholder === undefined && !isInUse;

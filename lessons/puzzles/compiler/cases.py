@@ -117,7 +117,7 @@ def numpy_reads(case):
     """The field as an array of no dimensions, so that it keeps its bytes."""
     try:
         found = case.view[(*case.index, ...)]
-    except IndexError:
+    except (IndexError, OverflowError):  # a browser's NumPy has 32-bit indices
         return None
     for step in parse(case.expression)[1]:
         found = found[step] if isinstance(step, str) else found[step, ...]
