@@ -99,6 +99,7 @@ def test_an_answer_that_may_differ_says_so(page):
 @pytest.mark.parametrize(
     ("text", "command", "options", "told"),
     [
+        ("%q = getelementptr i8, ptr %p, i64 1", "opt", "", "only in a function"),
         (GEP, "opt", "--passes sroa", "no pass by its name"),
         ("define void @f() { unreachable }", "run", "", "trapped on wasm32"),
         ("int f(int n) { return f(n + 1) + 1; }", "run", "0", "trapped on wasm32"),

@@ -15,9 +15,11 @@ from irlab.draw.render import render
 from irlab.errors import Diagnostic, InputError, IrlabError, abridged
 from irlab.ir.c_source import CSource, c_or_text
 from irlab.ir.inputs import text_of
+from irlab.ir.parse.keywords import OPCODES
 from irlab.llvm.chosen import llvm
 
 COMMANDS = tuple(SUMMARIES)
+_OUTSIDE_A_FUNCTION = ("expected 'type' after name", "expected top-level entity")
 
 
 class Question(NamedTuple):
@@ -38,7 +40,7 @@ def reply_to(question: Question) -> dict[str, Any]:
             reply["command"] = question.command
         figure, diagnostics = _answered(question)
     except IrlabError as error:
-        said = error.diagnostic
+        said = _with_hint_on_excerpts(error.diagnostic)
         figure = problem(said, with_reading=True)
         diagnostics = [said] if said.line and _counts_in_text(said, question) else []
         if said.code == "needs-llvm":
@@ -89,6 +91,15 @@ def _answered(question: Question) -> tuple[Figure, list[Diagnostic]]:
     elif question.target and _overrides(options, question.target):
         figures.insert(0, note("The options choose the layout here, and not the Target menu."))
     return stack(figures), list(diagnostics_in(shown))
+
+
+def _with_hint_on_excerpts(said: Diagnostic) -> Diagnostic:
+    """Most examples are excerpts, and a reader may go straight from one to a command of LLVM's."""
+    words = (said.place.spot + said.place.after).split() if said.place else []
+    if said.message in _OUTSIDE_A_FUNCTION and words and words[0] in OPCODES:
+        hint = "LLVM reads instructions only in a function, as in `define ptr @f(ptr %p) { … }`."
+        return replace(said, hint=hint)
+    return said
 
 
 def _counts_in_text(error: Diagnostic, question: Question) -> bool:
