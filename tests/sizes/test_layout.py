@@ -48,6 +48,7 @@ def test_nesting_up_to_the_limit_works():
         ("i32", {"datalayout": "e-i32:12"}, "datalayout", "i32:12"),
         ("i32", {"datalayout": "nonsense"}, "datalayout", "nonsense"),
         ("i32", {"target": "pdp11"}, "target", "pdp11"),
+        ("i32", {"target": ["avr", "msp430"], "datalayout": "e"}, "usage", "not both"),
     ],
 )
 def test_errors_name_their_cause(text, options, code, words):
