@@ -2,6 +2,7 @@
 
 import pytest
 
+from irlab.apps.playground import Question
 from irlab.apps.verdict import verdict_on
 
 PAIR = "%Pair = type { i8, i32 }\n"
@@ -21,7 +22,7 @@ SUM = "define i32 @f(i32 %a) {\n  %b = add i32 %a, 1\n  ret i32 %b\n}"
     ],
 )
 def test_what_llvm_accepts(text, said):
-    figure, refusals = verdict_on(text)
+    figure, refusals = verdict_on(Question(text, "explain"))
     assert said in figure.text
     assert refusals == ()
 
@@ -39,7 +40,7 @@ def test_what_llvm_accepts(text, said):
     ],
 )
 def test_a_refusal_is_in_llvms_words_and_on_the_line_as_pasted(text, line, said):
-    figure, (refusal,) = verdict_on(text)
+    figure, (refusal,) = verdict_on(Question(text, "explain"))
     assert (refusal.line, said in figure.text) == (line, True)
 
 
@@ -56,7 +57,7 @@ def test_a_refusal_is_in_llvms_words_and_on_the_line_as_pasted(text, line, said)
     ],
 )
 def test_an_excerpt_is_not_blamed_for_what_it_leaves_out(text):
-    figure, refusals = verdict_on(text)
+    figure, refusals = verdict_on(Question(text, "explain"))
     assert ("no verdict" in figure.text, refusals) == (True, ())
 
 
@@ -70,4 +71,20 @@ def test_an_excerpt_is_not_blamed_for_what_it_leaves_out(text):
     ],
 )
 def test_there_is_none_on_what_is_not_ir(text):
-    assert verdict_on(text).figure.html == ""
+    assert verdict_on(Question(text, "explain")).figure.html == ""
+
+
+@pytest.mark.parametrize(
+    "text", ["%a = alloca i32", "define void @f() {\n%a = alloca i32\nret void }"]
+)
+@pytest.mark.parametrize(
+    ("command", "options", "target", "is_refused"),
+    [
+        ("explain", "", "amdgcn-amd-amdhsa", True),
+        ("layout", "--target amdgcn-amd-amdhsa,avr", "", True),
+        ("trace", "--target avr --help", "amdgcn-amd-amdhsa", False),
+    ],
+)
+def test_the_chosen_target_has_its_say(text, command, options, target, is_refused):
+    said = verdict_on(Question(text, command, options, target)).figure.text
+    assert ("must be in addrspace(5)" in said, "accepts" in said) == (is_refused, not is_refused)

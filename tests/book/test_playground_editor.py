@@ -54,6 +54,19 @@ def test_a_fix_is_not_applied_to_a_text_that_has_changed(page):
     assert page.input_value("[name=text]") == f"\n{SLIP}"
 
 
+@pytest.mark.parametrize("before", [[], ["Control+z"]])
+def test_undo_and_redo_do_not_reach_into_an_earlier_text(page, before):
+    ask(page, SLIP)
+    page.get_by_role("button", name="Fix line 2").click()
+    for key in before:
+        page.keyboard.press(key)
+    page.select_option("[name=example]", label="A strided memref")
+    example = page.input_value("[name=text]")
+    for key in ("Control+Shift+z", "Control+z", "x", "Control+z", "Control+z"):
+        page.press("[name=text]", key)
+    assert page.input_value("[name=text]") == example
+
+
 def test_tab_leaves_the_editor(page):
     ask(page, SLIP)
     page.press("[name=text]", "Tab")

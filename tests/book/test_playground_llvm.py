@@ -100,6 +100,14 @@ def test_an_answer_that_may_differ_says_so(page):
     ("text", "command", "options", "told"),
     [
         ("%q = getelementptr i8, ptr %p, i64 1", "opt", "", "only in a function"),
+        ("long second(long *a) { return a[1]; }", "run", "i64:1,2", "gets an array of i64"),
+        ("struct P { int x, y; } f(int a) { return (struct P){a}; }", "run", "4", "is sret"),
+        (
+            '@s = global [3 x i8] c"%ld"\ndeclare i32 @printf(ptr, ...)',
+            "run",
+            "",
+            "%ld has another",
+        ),
         (GEP, "opt", "--passes sroa", "no pass by its name"),
         ("define void @f() { unreachable }", "run", "", "trapped on wasm32"),
         ("int f(int n) { return f(n + 1) + 1; }", "run", "0", "trapped on wasm32"),
@@ -127,6 +135,11 @@ def test_llvms_verdict_stands_beside_ours(page):
     expect(page.locator(".pce-line[data-mark=error]")).to_contain_text("%0 = add")
     ask(page, "{ i8, i32 }")
     assert verdict(page) == ""
+
+
+def test_the_verdict_is_for_the_chosen_target(page):
+    ask(page, "%a = alloca i32", target="amdgcn-amd-amdhsa")
+    assert "must be in addrspace(5)" in verdict(page)
 
 
 def test_any_triple_can_be_typed(page):
@@ -172,6 +185,7 @@ def test_an_endless_run_ends_at_its_limit_and_can_be_run_again(page):
     wait_for_state(page, "stopped")
     assert "time limit of 1 s" in page.inner_text(".il-status")
     assert page.input_value("[name=text]") == LOOP
+    assert page.inner_text(".il-view") == ""
     page.get_by_role("button", name="Run again").click()
     wait_for_state(page, "running")
     wait_for_state(page, "stopped")

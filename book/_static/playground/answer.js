@@ -47,6 +47,7 @@ window.irlabAnswer = (box, commands, onreply) => {
       const reply = await irlabPython.ask(question, status);
       if (reply && !isKnown) show(question, reply, number);
       if (number < asked) return;
+      if (!reply && !isKnown) view.replaceChildren(); // stopped, and what shows is an older answer
       // Where LLVM gave the answer, that is its verdict.
       const isOurs = reply?.command && !reply.restart && !commands[reply.command].needs_llvm;
       if (!isOurs || !irlabPython.hasLLVM) return showVerdict("");

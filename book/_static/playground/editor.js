@@ -8,6 +8,8 @@ window.irlabEditor = (() => {
   let textarea = box.querySelector("textarea");
   let editor;
   let marked = { text: "", marks: [] };
+  let replacement; // the text that a menu or a link last put in
+  let isEdited = false; // since then
 
   async function addLineNumbers(folder) {
     const sheet = Object.assign(document.createElement("link"), { rel: "stylesheet" });
@@ -70,8 +72,14 @@ window.irlabEditor = (() => {
     list.replaceChildren(...items, ...more);
   }
 
+  // A browser would apply the edits of an earlier text to this one.
+  box.addEventListener("beforeinput", (event) => {
+    const isPastStart = event.inputType === "historyUndo" && textarea.value === replacement;
+    if (isPastStart || (event.inputType === "historyRedo" && !isEdited)) event.preventDefault();
+  });
   // Until the next answer, the buttons are about a text that is gone.
   box.addEventListener("input", () => {
+    isEdited = true;
     for (const item of list.children) item.disabled = marked.text !== textarea.value;
   });
   if (!irlabDownloads.editor) {
@@ -86,6 +94,7 @@ window.irlabEditor = (() => {
     replaceText(text) {
       if (text === textarea.value) return;
       textarea.value = text;
+      [replacement, isEdited] = [textarea.value, false];
       textarea.setSelectionRange(0, 0);
       editor?.update();
       (editor?.container ?? textarea).scrollTop = 0;

@@ -24,7 +24,7 @@ window.irlabLLVM = (() => {
     offer: () => ["", button(`Load LLVM (${megabytes(size)} MB)`, load)],
     accepted: () => ["LLVM will load once Python has started.", button("Forget LLVM", forget)],
     downloading: () => ["Downloading LLVM…", progress("LLVM", 0, size), amount(), button("Cancel", forget)],
-    starting: () => ["Starting LLVM…"],
+    starting: () => ["Starting LLVM…", button("Cancel", forget)],
     loaded: () =>
       isKept
         ? ["LLVM is loaded.", button("Forget LLVM", forget)]

@@ -60,7 +60,7 @@ class Page:
         if fields.pop("verdict", False):
             from irlab.apps.verdict import verdict_on
 
-            figure, refusals = verdict_on(fields["text"])
+            figure, refusals = verdict_on(Question(**fields))
             return {"html": figure.html, "marks": marks_for(refusals, fields["text"])}
         reply = reply_to(Question(**fields))
         below = _printed_html(printed.getvalue(), _MOST_PRINTED_LINES)

@@ -1,5 +1,6 @@
 """Answers a question of the playground, with whatever backend has been chosen."""
 
+import re
 import shlex
 from argparse import Namespace
 from dataclasses import replace
@@ -19,6 +20,13 @@ from irlab.ir.parse.keywords import OPCODES
 from irlab.llvm.chosen import llvm
 
 COMMANDS = tuple(SUMMARIES)
+_POINTER_SIZED = re.compile(r"\b(?:long|s?size_t|ptrdiff_t|u?intptr_t)\b")
+_NARROW_LONG = Diagnostic(
+    "argument",
+    "`long` and `size_t` have 4 bytes on `wasm32`, and this call gets an array of `i64`",
+    "If that is meant as an array of them, write `i32` in its place, or use `int64_t` in the C.",
+    severity="warning",
+)
 _OUTSIDE_A_FUNCTION = ("expected 'type' after name", "expected top-level entity")
 
 
@@ -54,6 +62,14 @@ def figure_for(question: Question) -> Figure:
     return _answered(_with_command(question))[0]
 
 
+def target_of(question: Question) -> str | None:
+    """The one that a question with a command has chosen, or the first of several."""
+    parser = parser_for(question.command, in_terminal=False)
+    words = [word for word in _words(question) if not asks_for_help([word])]
+    given = parser.parse_known_intermixed_args(words)[0].target or question.target
+    return (given if isinstance(given, str) else given[0]).split(",")[0] or None
+
+
 def _words(question: Question) -> list[str]:
     try:
         return shlex.split(question.options)
@@ -86,11 +102,20 @@ def _answered(question: Question) -> tuple[Figure, list[Diagnostic]]:
     figures = [render(shown)]
     if caveat := llvm().caveat(command, getattr(options, "opt", 0)):
         figures.insert(0, caption(caveat))
+    if command == "run" and _may_misread_array(text, options.values):
+        figures.insert(0, problem(_NARROW_LONG))
     if question.target and command == "run":
         figures.insert(0, note("The Target menu has no say in a compiled run."))
     elif question.target and _overrides(options, question.target):
         figures.insert(0, note("The options choose the layout here, and not the Target menu."))
     return stack(figures), list(diagnostics_in(shown))
+
+
+def _may_misread_array(text: str, values: list[str]) -> bool:
+    """IR does not say what a pointer points to, so nothing else would notice."""
+    has_wide_array = any(value.startswith("i64") for value in values)
+    is_c = isinstance(c_or_text(text, None), CSource)
+    return has_wide_array and is_c and bool(_POINTER_SIZED.search(text.replace("long long", "")))
 
 
 def _with_hint_on_excerpts(said: Diagnostic) -> Diagnostic:

@@ -5,6 +5,8 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from irlab import api
+from irlab.apps.playground import Question, target_of
 from irlab.draw.code import problem
 from irlab.draw.figure import Figure, caption, stack, verdict
 from irlab.errors import Diagnostic, InputError, IrlabError
@@ -34,8 +36,13 @@ _NOT_IR = Verdict(Figure("", ""))
 _TOO_LITTLE = Verdict(caption("LLVM has no verdict on this excerpt. Paste the whole function."))
 
 
-def verdict_on(text: str) -> Verdict:
+def verdict_on(question: Question) -> Verdict:
     """There is none on C, MLIR or a type."""
+    text = question.text
+    try:
+        target = target_of(question)
+    except InputError:  # the answer says what is wrong with the options
+        return _NOT_IR
     if not isinstance(c_or_text(text, None), str):
         return _NOT_IR
     tidied = text
@@ -44,17 +51,17 @@ def verdict_on(text: str) -> Verdict:
         if module.translated_lines:
             return _NOT_IR
         if not module.functions and any(one.keyword in OPCODES for one in module.statements()):
-            return _on_excerpt(repaired(module))
+            return _on_excerpt(repaired(module), target)
         check_whole(module)
         tidied = repaired(module).source.text
-    return _on_module(text, tidied) if _FUNCTION_OR_GLOBAL.search(text) else _NOT_IR
+    return _on_module(text, tidied, target) if _FUNCTION_OR_GLOBAL.search(text) else _NOT_IR
 
 
-def _on_module(pasted: str, tidied: str) -> Verdict:
+def _on_module(pasted: str, tidied: str, target: str | None) -> Verdict:
     who = f"LLVM {llvm().version()}"
-    if not (refusal := _refusal_of(pasted)):
+    if not (refusal := _refusal_of(pasted, target)):
         return Verdict(verdict(True, f"{who} accepts this IR. It checks form, and not behaviour."))
-    remaining = refusal if tidied.split() == pasted.split() else _refusal_of(tidied)
+    remaining = refusal if tidied.split() == pasted.split() else _refusal_of(tidied, target)
     if remaining:
         return Verdict(problem(remaining, f"{who} says"), (remaining,))
     accepted = verdict(True, f"{who} accepts this IR once irlab has tidied it.")
@@ -62,7 +69,7 @@ def _on_module(pasted: str, tidied: str) -> Verdict:
     return Verdict(stack([accepted, caption(f"As pasted, it stops{where}: {refusal.message}")]))
 
 
-def _on_excerpt(module: Module) -> Verdict:
+def _on_excerpt(module: Module, target: str | None) -> Verdict:
     """LLVM reads instructions only in a function, so a straight run of them is put in one."""
     scope, text = module.scopes[0], module.source.text
     body = [one for one in module.statements() if one.keyword in OPCODES]
@@ -71,7 +78,8 @@ def _on_excerpt(module: Module) -> Verdict:
         return _TOO_LITTLE
     first = body[0].span(module.source)
     header = f"define void @irlab.excerpt({', '.join(_inputs(scope))}) {{ irlab.entry:\n"
-    refusal = _refusal_of(f"{text[: first.start]}{header}{text[first.start :]}\nunreachable\n}}")
+    function = f"{text[: first.start]}{header}{text[first.start :]}\nunreachable\n}}"
+    refusal = _refusal_of(function, target)
     who = f"LLVM {llvm().version()}"
     if not refusal:
         return Verdict(verdict(True, f"{who} accepts this once irlab has made a function of it."))
@@ -93,9 +101,11 @@ def _inputs(scope: Scope) -> list[str]:
     return [f"{types[name]} {name}" for name in sorted(types, key=lambda name: (len(name), name))]
 
 
-def _refusal_of(text: str) -> Diagnostic | None:
+def _refusal_of(text: str, target: str | None) -> Diagnostic | None:
     try:
         llvm().verify(text)
+        if target:  # some have rules of their own
+            llvm().verify(api.optimize(text, 0, target=target))
     except IrlabError as error:
         if error.diagnostic.code == "needs-llvm":
             raise

@@ -98,7 +98,9 @@ def check_count(signature: Signature, arguments: Sequence[object]) -> None:
     if len(arguments) != len(signature.parameters):
         wanted = plural(len(signature.parameters), "argument")
         message = f"`{abridged(signature, 200)}` takes {wanted}, not {len(arguments)}"
-        raise InputError("argument", message)
+        hidden = [one.name for one in signature.parameters if "sret" in one.attributes.words]
+        hint = f"`{hidden[0]}` is `sret`: pass memory for the result there." if hidden else ""
+        raise InputError("argument", message, hint)
 
 
 def bind(signature: Signature, arguments: Sequence[Any], sizes: Sizes) -> Binding:

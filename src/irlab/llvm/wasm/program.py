@@ -15,7 +15,7 @@ from irlab.llvm.printed import for_any_processor, outline_of
 from irlab.llvm.refusals import unresolved
 from irlab.llvm.wasm.cc1 import cc1
 from irlab.llvm.wasm.image import BASE, Image
-from irlab.llvm.wasm.portability import check_portable
+from irlab.llvm.wasm.portability import check_portable, check_runnable
 from irlab.llvm.wasm.tools import Executed, Finished, Tools
 from irlab.sizes.datalayout import DataLayout
 from irlab.values.binding import Binding
@@ -53,6 +53,8 @@ class WasmProgram:
         self._ir = self._cc1(ir, arguments=["-emit-llvm", "-disable-llvm-passes"]).output.decode()
         self.outline, self.sizes = read_outline(outline_of(self._ir), layout)
         module = Module(ir)
+        if not (module.triple or "").startswith("wasm32"):
+            check_runnable(module)
         if own := module.datalayout or (module.triple and backend.datalayout_of(module.triple)):
             check_portable(module, DataLayout(own), self.sizes.datalayout)
 
