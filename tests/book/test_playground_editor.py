@@ -54,16 +54,25 @@ def test_a_fix_is_not_applied_to_a_text_that_has_changed(page):
     assert page.input_value("[name=text]") == f"\n{SLIP}"
 
 
-@pytest.mark.parametrize("before", [[], ["Control+z"]])
-def test_undo_and_redo_do_not_reach_into_an_earlier_text(page, before):
-    ask(page, SLIP)
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ([], ["Control+z"]),
+        ([], ["x", "Control+z", "Control+z"]),
+        (["Control+z"], ["Control+Shift+z"]),
+    ],
+)
+def test_undo_and_redo_do_not_reach_into_an_earlier_text(page, before, after):
+    # Only a fix of the last line leaves an edit that Chromium would append to the next text.
+    ask(page, SLIP.removesuffix("\n; last"))
     page.get_by_role("button", name="Fix line 2").click()
     for key in before:
         page.keyboard.press(key)
     page.select_option("[name=example]", label="A strided memref")
     example = page.input_value("[name=text]")
-    for key in ("Control+Shift+z", "Control+z", "x", "Control+z", "Control+z"):
-        page.press("[name=text]", key)
+    page.click("[name=text]")
+    for key in after:
+        page.keyboard.press(key)
     assert page.input_value("[name=text]") == example
 
 
