@@ -68,7 +68,9 @@ def test_a_type_that_this_numpy_lacks_keeps_its_name():
     record = irlab.record("O,g,>G", target=I686)
     assert [leaf.description for leaf in record.leaves] == ["O", "float96", ">c24"]
     assert record.struct.text == "{ ptr, [12 x i8], [24 x i8] }"
-    assert "Numba could not be asked. If it accepts this record, it sees `[40 x i8]`." in str(record)
+    assert "Numba could not be asked. If it accepts this record, it sees `[40 x i8]`." in str(
+        record
+    )
 
 
 def test_written_offsets_are_checked_by_the_targets_rules():
